@@ -1,0 +1,15 @@
+from . import explore as explore
+from .core.messages import LikeliError as LikeliError
+from .core.messages import LikeliWarning as LikeliWarning
+from .preliminaries.normal_theory import sample_size as sample_size
+from .preliminaries.normal_theory import z_interval as z_interval
+from .preliminaries.normal_theory import z_power as z_power
+from .preliminaries.normal_theory import z_test as z_test
+from .preliminaries.qq_pictures import plot_qq as plot_qq
+from .preliminaries.results import Estimate as Estimate
+from .preliminaries.results import TestResult as TestResult
+from .workbook.catalogue import datasets as datasets
+from .workbook.catalogue import load as load
+from .workbook.checks import check as check
+from .workbook.shipped import __version__ as __version__
+from .workbook.style import book_style as book_style
