@@ -1,0 +1,56 @@
+"""Exercises are complete, and their checks refuse wrong answers.
+
+That each solution passes its check is tested where the notebooks are run.
+"""
+
+import re
+
+import numpy as np
+import pytest
+from the_book import CHAPTERS, cells, checked_exercises, label
+
+from likeli import check
+from likeli.workbook.checks import keys
+
+TAUGHT = [chapter for chapter in CHAPTERS if not chapter.name.endswith("case_studies")]
+
+
+def sources(chapter):
+    return ["".join(c["source"]) for path in sorted(chapter.glob("*.ipynb")) for c in cells(path)]
+
+
+@pytest.mark.parametrize("chapter", TAUGHT, ids=label)
+def test_keys_and_checked_exercises_correspond(chapter):
+    checked = [n for path in sorted(chapter.glob("*.ipynb")) for n in checked_exercises(path)]
+    assert len(checked) >= 10
+    assert sorted(checked) == sorted(keys(chapter.name[0]))
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS, ids=label)
+def test_exercises_are_numbered_in_order_and_have_a_hint_and_a_solution(chapter):
+    texts, numbers = sources(chapter), []
+    for position, text in enumerate(texts):
+        if found := re.match(r"### Exercise ([\d.]+)", text):
+            numbers.append(found[1])
+            assert "<summary>Hint</summary>" in text, found[0]
+            after = texts[position + 1 : position + 3]
+            if after[0].startswith("#| solution"):
+                assert set(re.findall(r'check\("(.*?)"', after.pop(0))) <= {found[1]}
+            assert after[0].startswith("<details><summary>Solution</summary>\n\n"), found[0]
+            assert after[0].endswith("\n\n</details>"), found[0]
+    assert numbers == [f"{chapter.name[0]}.{n + 1}" for n in range(len(numbers))]
+    assert sum("<summary>Solution</summary>" in text for text in texts) == len(numbers)
+
+
+@pytest.mark.parametrize("chapter", TAUGHT, ids=label)
+def test_wrong_answers_fail_and_known_slips_are_named(chapter):
+    for number, key in keys(chapter.name[0]).items():
+        assert check(number, key.right).status == "right", number
+        assert key.slips, f"{number} knows no slip"
+        for advice, slip in key.slips.items():
+            verdict = check(number, slip)
+            assert (verdict.status, verdict.advice) == ("wrong", advice), number
+        wrong = ["no idea", [], {"a": 1}, np.nan]
+        if not isinstance(key.right, str):
+            wrong.append(1.5 * np.asarray(key.right, float) + 0.37 * (np.sum(key.right) == 0))
+        assert [check(number, answer).status for answer in wrong] == ["wrong"] * len(wrong), number
