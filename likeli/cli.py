@@ -12,7 +12,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .edition import student_edition
-
 from .workbook.shipped import TITLE, __version__
 
 # %% ../nbs/C_front/03_cli.ipynb #f3de47f0

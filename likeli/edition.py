@@ -27,7 +27,7 @@ def _body(cell: Cell) -> str:
 
 
 def _with_text(cell: Cell, text: str) -> Cell:
-    unrun = {"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else {}
+    unrun: Cell = {"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else {}
     return cell | unrun | {"source": text.splitlines(keepends=True)}
 
 # %% ../nbs/C_front/02_edition.ipynb #e482ceae

@@ -9,8 +9,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-from .messages import LikeliError, listing
 from numpy.typing import NDArray
+
+from .messages import LikeliError, listing
 
 Array: TypeAlias = NDArray[Any]
 Seed: TypeAlias = int | np.random.Generator | None

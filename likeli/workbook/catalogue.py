@@ -10,6 +10,7 @@ from functools import cache
 from typing import overload
 
 import pandas as pd
+
 from ..core.display import Displayed, Summary
 from ..core.messages import require_choice
 from .shipped import shipped
@@ -45,7 +46,7 @@ def load(name: str) -> pd.DataFrame:
     (31, 3)
     """
     require_choice("data set", name, _catalogue())
-    return pd.read_csv(shipped("data") / f"{name}.csv", float_precision="round_trip")
+    return pd.read_csv(shipped("data") / f"{name}.csv")
 
 # %% ../../nbs/B_workbook/02_catalogue.ipynb #cc4b7f51
 @overload

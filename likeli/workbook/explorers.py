@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 
 import ipywidgets as widgets
 import numpy as np
+
 from ..core.display import format_value
 from ..core.messages import LikeliError, unknown
 from .canvas import Canvas

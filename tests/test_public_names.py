@@ -1,0 +1,29 @@
+import doctest
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import likeli as lk
+
+FUNCTIONS = [
+    name for name in lk.__all__ if name.islower() and name not in ("explore", "__version__")
+]
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_each_public_function_has_an_example_that_is_true(name):
+    scope = {"lk": lk, "np": np, "pd": pd}
+    example = doctest.DocTestParser().get_doctest(getattr(lk, name).__doc__, scope, name, None, 0)
+    failed, tried = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(example)
+    assert tried and not failed
+
+
+def test_fitting_imports_neither_drawing_nor_notebook_tools():
+    code = "import likeli as lk, sys; lk.confint(lk.mle('gamma', [1, 2, 4])); print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    )
+    assert not {"matplotlib", "ipywidgets", "nbdev", "IPython"} & set(loaded.stdout.split())
