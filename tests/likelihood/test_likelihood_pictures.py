@@ -1,0 +1,206 @@
+"""The curves, contours and live numbers are the log-likelihoods that they claim to be."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from matplotlib.figure import Figure
+from numpy.testing import assert_allclose
+from pytest import approx
+from scipy import stats
+
+import likeli as lk
+from likeli.likelihood.likelihood_pictures import likelihood
+
+pytestmark = pytest.mark.filterwarnings("ignore::likeli.LikeliWarning")
+
+Y = lk.load("sim_gaussian")["y"].to_numpy()
+YEAR, LEVEL = lk.load("venice_sea_level").to_numpy(float).T
+
+
+def plot(fit, names=None):
+    return lk.plot_likelihood(fit, names, ax=Figure().add_subplot())
+
+
+def line(data, a, b, sigma):
+    x, y = data
+    return -np.log(sigma) - (y - a - b * x) ** 2 / (2 * sigma**2)
+
+
+def trend():
+    return lk.mle(line, (YEAR, LEVEL), start={"a": 0, "b": 0, "sigma": 10})
+
+
+def contours(ax):
+    (drawn,) = ax.collections
+    for level, path in zip(drawn.levels, drawn.get_paths(), strict=True):
+        yield level, *np.vstack(path.to_polygons(closed_only=False)).T
+
+
+def draw(explorer, **values):
+    axes = Figure().subplots(1, explorer.panels)
+    return axes, explorer.draw(*axes, **explorer.settings(**values))
+
+
+def readout(widget):
+    return re.findall("<b>(.*?)</b>", widget.children[3].value)
+
+
+@given(st.floats(-12, 12), st.integers(2, 500))
+def test_a_curve_covers_a_fall_of_five_in_any_units(power, n):
+    y = 10.0**power * np.linspace(0.5, 1.5, n)
+    curve, mark = plot(lk.mle("exponential", y)).lines
+    ratio = curve.get_xdata()[1:] * y.mean()
+    assert_allclose(curve.get_ydata()[1:], n * (np.log(ratio) - ratio + 1), atol=1e-8)
+    assert curve.get_ydata()[0] < -4.9 and -7 < curve.get_ydata()[-1] < -4.9
+    assert_allclose(mark.get_xydata(), [[1 / y.mean(), 0]])
+
+
+def test_a_parameter_that_is_not_drawn_is_maximised_over():
+    mu, height = plot(lk.mle("normal", Y), "mu").lines[0].get_data()
+    assert_allclose(height, -25 * np.log1p((mu - Y.mean()) ** 2 / Y.var()), atol=1e-8)
+
+
+def test_heights_are_divided_by_the_scale():
+    fit = lk.mle("normal", Y, fixed={"sigma": 1})
+    best = replace(fit.best)
+    vars(best)["scale"] = 9.0
+    mu, height = plot(replace(fit, best=best)).lines[0].get_data()
+    assert_allclose(height, -50 * (mu - Y.mean()) ** 2 / 18, atol=1e-8)
+
+
+def test_contours_lie_at_the_falls_that_label_them():
+    ax = plot(lk.mle("normal", Y), ["sigma", "mu"])
+    top = stats.norm.logpdf(Y, Y.mean(), Y.std()).sum()
+    for level, sigma, mu in contours(ax):
+        assert_allclose(top - stats.norm.logpdf(Y[:, None], mu, sigma).sum(0), level, atol=0.03)
+    assert {text.get_text() for text in ax.texts} == {"0.5", "1", "2", "3", "5"}
+    assert_allclose(ax.lines[0].get_xydata(), [[Y.std(), Y.mean()]])
+
+
+def test_contours_follow_a_narrow_ridge_with_a_third_parameter_maximised_over():
+    least = np.sum((LEVEL - np.polyval(np.polyfit(YEAR, LEVEL, 1), YEAR)) ** 2)
+    for level, a, b in contours(plot(trend(), ["a", "b"])):
+        squares = np.sum((LEVEL[:, None] - a - b * YEAR[:, None]) ** 2, axis=0)
+        assert_allclose(51 / 2 * np.log(squares / least), level, atol=0.1)
+
+
+@pytest.mark.parametrize("n", [3, 10_000])
+def test_an_estimate_on_a_bound_is_at_the_edge(n):
+    ax = plot(lk.mle("poisson", np.zeros(n)))
+    rate, height = ax.lines[0].get_data()
+    assert ax.get_xlim() == approx((0, 5.25 / n), rel=0.02)
+    assert_allclose(height, -n * rate)
+
+
+def test_the_uniform_has_a_cliff_at_its_estimate():
+    upper, height = plot(lk.mle("uniform", [1, 2, np.pi])).lines[0].get_data()
+    assert upper[height.argmax()] == np.pi and upper[0] < np.pi
+    assert_allclose(height, np.where(upper < np.pi, -np.inf, -3 * np.log(upper / np.pi)))
+
+
+def test_an_infinite_estimate_is_an_arrow_beyond_a_curve_that_levels_off():
+    y = np.array([3, 4, 5, 4, 3, 6, 2, 5])
+    fit = lk.mle("negative_binomial", y)
+    ax = plot(fit, "theta")
+    theta, height = ax.lines[0].get_xydata()[1:].T
+    expected = stats.nbinom.logpmf(y[:, None], theta, theta / (theta + 4)).sum(axis=0)
+    assert_allclose(height, expected - stats.poisson.logpmf(y, 4).sum(), atol=1e-7)
+    assert height[0] < -3 and height[-1] > -0.11
+    assert ax.lines[1].get_marker() == ">" and "∞" in ax.get_xlabel()
+    assert plot(fit).lines[0].get_marker() == "^"
+
+
+def test_names_stay_text_and_a_figure_is_made_if_needed():
+    fit = lk.mle(lambda y, **p: -((y - p["$^$"]) ** 2), Y, start={"$^$": 0})
+    ax = lk.plot_likelihood(fit)
+    ax.figure.canvas.draw()
+    assert ax.get_xlabel() == r"\$^\$"
+
+
+@pytest.mark.parametrize(
+    ("names", "cause"),
+    [
+        (None, "names=.*'a', 'b', 'sigma'"),
+        ([], "one parameter"),
+        (["a", "a"], "different"),
+        ("sigm", "Did you mean 'sigma'"),
+        (0, "no parameter called 0"),
+    ],
+)
+def test_bad_names_are_refused(names, cause):
+    with pytest.raises(lk.LikeliError, match=cause):
+        lk.plot_likelihood(trend(), names)
+
+
+@pytest.mark.parametrize("picture", [lk.plot_likelihood, likelihood])
+def test_only_a_fit_with_parameters_can_be_drawn(picture):
+    with pytest.raises(lk.LikeliError, match="Expected a fit"):
+        picture(Y)
+    with pytest.raises(lk.LikeliError, match="fixed"):
+        picture(lk.mle("poisson", [1, 2], fixed={"rate": 1}))
+
+
+def test_sliders_start_at_the_estimate_and_report_the_fall():
+    widget = likelihood(lk.mle("normal", Y), "sigma")
+    sigma, mu = widget.children[1].children
+    assert (sigma.value, mu.value) == approx((Y.std(), Y.mean()))
+    assert readout(widget) == ["0", "1.000"]
+    sigma.index, mu.index = 40, 10
+    terms = stats.norm.logpdf(Y, Y.mean(), Y.std()) - stats.norm.logpdf(Y, mu.value, sigma.value)
+    assert float(readout(widget)[0]) == approx(terms.sum(), abs=1e-3)
+
+
+def test_sliders_say_when_the_data_are_impossible():
+    widget = likelihood(lk.mle("uniform", [0.1, 1 / 3]))
+    assert readout(widget) == ["0", "1.000"]
+    widget.children[1].children[0].index = 0
+    assert "impossible" in readout(widget)[0]
+
+
+def test_a_fourth_parameter_has_no_slider_and_is_maximised_over():
+    def means(y, a, b, c, d):
+        return -((y - [a, b, c, d + a]) ** 2) / 2
+
+    widget = likelihood(lk.mle(means, np.arange(4), start=dict.fromkeys("abcd", 1)))
+    a, _, _ = widget.children[1].children
+    a.index = 5
+    assert float(readout(widget)[0]) == approx(a.value**2 / 2, abs=1e-3)
+
+
+@pytest.mark.parametrize("n", [1, 10])
+def test_the_stems_multiply_to_the_likelihood(n):
+    (left, right), numbers = draw(lk.explore.fitting, rate=0.01, n=n)
+    y = lk.load("engine_failures")["hours"][:n]
+    value = stats.expon.pdf(y, scale=100).prod()
+    assert left.lines[1].get_ydata()[1::3].prod() == approx(value, rel=1e-12, abs=0)
+    assert float(numbers["product of the heights"]) == approx(value, rel=5e-3, abs=0)
+    assert right.lines[1].get_ydata() == approx(value / stats.expon.pdf(y, scale=y.mean()).prod())
+
+
+def test_the_surface_is_the_gamma_log_likelihood():
+    (_, right), numbers = draw(lk.explore.surface, shape=2, rate=0.5)
+    y = lk.load("gamma_sample")["y"]
+    shape, _, scale = stats.gamma.fit(y, floc=0)
+    terms = stats.gamma.logpdf(y, shape, scale=scale) - stats.gamma.logpdf(y, 2, scale=2)
+    assert float(numbers["fall from the maximum"]) == approx(terms.sum(), abs=0.005)
+    assert_allclose(right.lines[1].get_xydata(), [[shape, 1 / scale]], rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("problem", "start", "end", "fate"),
+    [
+        ("gamma shape", 0.5, 1.71936, "stays at a maximum"),
+        ("gamma shape", 5, 5, "leaves the parameter space"),
+        ("log of the gamma shape", 5, np.log(1.71936), "stays at a maximum"),
+        ("Cauchy centre", 3.5, 3.0696, "stays at a minimum"),
+    ],
+)
+def test_where_newtons_method_ends(problem, start, end, fate):
+    (left, right), numbers = draw(lk.explore.newton, problem=problem, start=start, steps=5)
+    assert (float(numbers["now at"]), numbers["the next step"]) == (approx(end, abs=1e-4), fate)
+    x, height = left.lines[0].get_data()
+    assert_allclose(np.gradient(height, x)[20:-1], right.lines[0].get_ydata()[20:-1], atol=0.05)
