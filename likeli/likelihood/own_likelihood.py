@@ -24,7 +24,47 @@ from ..core.restrictions import Restriction, holding
 from ..core.search import Peak, search
 from .fits import Kind, Maximum, Model, Simulator
 
-# %% ../../nbs/2_likelihood/05_own_likelihood.ipynb #ab7f41af
+# %% ../../nbs/2_likelihood/05_own_likelihood.ipynb #1a97aa5e
+def _rescue(f: Function, x: Array) -> Iterator[Array]:
+    """Possible points near an impossible one, found by moving one parameter further and further."""
+    for factor in 3.0 ** np.arange(-4, 16):
+        for step in np.diag(np.where(x == 0, 1.0, x)):
+            moved = x + factor * step, x - factor * step, x - step * factor / (1 + factor)
+            yield from (point for point in moved if np.isfinite(f(point)))
+
+
+def _steps_within(steps: Array | None, restriction: Restriction) -> Array | None:
+    """Difference steps for the free parameters, from those that suited all of them."""
+    if steps is None:
+        return None
+    size = np.linalg.norm(steps, axis=1)[:, None]
+    return np.linalg.inv(np.linalg.qr(np.linalg.solve(steps / size, restriction.basis / size), "r"))
+
+# %% ../../nbs/2_likelihood/05_own_likelihood.ipynb #189b75a4
+def _escape(estimates: Array) -> Escape | None:
+    if not (away := np.isinf(estimates)).any():
+        return None
+    return Escape(np.eye(len(estimates))[:, away], np.diag(np.sign(estimates[away])))
+
+
+def _remarks(
+    names: Sequence[str], estimates: Array, pinned: Array, box: tuple[Array, Array]
+) -> tuple[str, ...]:
+    def remark(j: int) -> str:
+        if np.isinf(estimates[j]):
+            where = "is infinite: the likelihood rises all the way to that boundary"
+        elif estimates[j] in (box[0][j], box[1][j]):
+            where = f"is {estimates[j]:g}, on the boundary of its range"
+        else:
+            where = "is at a corner of the likelihood, or on the boundary of what the data allow"
+        return (
+            f"The estimate of {names[j]!r} {where}. It has no standard error, and the chi-squared "
+            "approximation behind its tests and profile interval may be poor: see lk.coverage."
+        )
+
+    return tuple(remark(int(j)) for j in np.flatnonzero(pinned))
+
+# %% ../../nbs/2_likelihood/05_own_likelihood.ipynb #6f276193
 @dataclass(frozen=True, eq=False)
 class Likelihood:
     """A `Model` made from nothing but the values of its log-likelihood, which a subclass gives."""
@@ -135,47 +175,24 @@ class Likelihood:
             as_values(extra, "the smaller fit", self.names, *self.box, infinite=True),
         )
 
-# %% ../../nbs/2_likelihood/05_own_likelihood.ipynb #c5df604a
-def _rescue(f: Function, x: Array) -> Iterator[Array]:
-    """Possible points near an impossible one, found by moving one parameter further and further."""
-    for factor in 3.0 ** np.arange(-4, 16):
-        for step in np.diag(np.where(x == 0, 1.0, x)):
-            moved = x + factor * step, x - factor * step, x - step * factor / (1 + factor)
-            yield from (point for point in moved if np.isfinite(f(point)))
-
-
-def _steps_within(steps: Array | None, restriction: Restriction) -> Array | None:
-    """Difference steps for the free parameters, from those that suited all of them."""
-    if steps is None:
-        return None
-    size = np.linalg.norm(steps, axis=1)[:, None]
-    return np.linalg.inv(np.linalg.qr(np.linalg.solve(steps / size, restriction.basis / size), "r"))
-
-
-def _escape(estimates: Array) -> Escape | None:
-    if not (away := np.isinf(estimates)).any():
-        return None
-    return Escape(np.eye(len(estimates))[:, away], np.diag(np.sign(estimates[away])))
-
-
-def _remarks(
-    names: Sequence[str], estimates: Array, pinned: Array, box: tuple[Array, Array]
-) -> tuple[str, ...]:
-    def remark(j: int) -> str:
-        if np.isinf(estimates[j]):
-            where = "is infinite: the likelihood rises all the way to that boundary"
-        elif estimates[j] in (box[0][j], box[1][j]):
-            where = f"is {estimates[j]:g}, on the boundary of its range"
+# %% ../../nbs/2_likelihood/05_own_likelihood.ipynb #95e3d2ab
+def _refuse_a_shelf(f: Function, low: Array, best: Maximum) -> None:
+    """Raise if the function gets from `low` to its greatest height by a jump."""
+    high, height = best.values, f(low)
+    for _ in range(300):
+        if height > best.objective - 1e-3:
+            return
+        if (level := f(middle := (low + high) / 2)) > best.objective - 1e-9:
+            high = middle
         else:
-            where = "is at a corner of the likelihood, or on the boundary of what the data allow"
-        return (
-            f"The estimate of {names[j]!r} {where}. It has no standard error, and the chi-squared "
-            "approximation behind its tests and profile interval may be poor: see lk.coverage."
-        )
+            low, height = middle, level
+    raise LikeliError(
+        f"The log-likelihood reaches its greatest value, {best.objective:g}, by a jump at the end "
+        "of a parameter's range. If that value is a penalty for impossible parameters, it has "
+        "become the maximum: return -np.inf instead."
+    )
 
-    return tuple(remark(int(j)) for j in np.flatnonzero(pinned))
-
-# %% ../../nbs/2_likelihood/05_own_likelihood.ipynb #57fe31e1
+# %% ../../nbs/2_likelihood/05_own_likelihood.ipynb #1fbb04c7
 @dataclass(frozen=True, eq=False)
 class FunctionModel(Likelihood):
     """A user's own `loglik(data, **params)`, and perhaps a `draw(data, rng, **params)`."""
@@ -204,6 +221,15 @@ class FunctionModel(Likelihood):
             return -np.inf
         return -np.inf if np.isnan(total) else total
 
+    def maximise(
+        self, restriction: Restriction | None = None, start: Array | None = None
+    ) -> Maximum:
+        best = super().maximise(restriction, start)
+        at_an_end = (best.estimates == self.box[0]) | (best.estimates == self.box[1])
+        if at_an_end.any() and restriction is None and start is None:
+            _refuse_a_shelf(self.objective, self.home, best)
+        return best
+
     def nest(self, smaller: Any) -> tuple[Model, Restriction]:
         same = getattr(smaller, "loglik", None) == self.loglik
         return self, self._holding(smaller.fixed if same else None)
@@ -230,7 +256,34 @@ class FunctionModel(Likelihood):
     def tabulate(self, responses: Any) -> Any:
         return responses
 
-# %% ../../nbs/2_likelihood/05_own_likelihood.ipynb #dac02b2d
+# %% ../../nbs/2_likelihood/05_own_likelihood.ipynb #ba1a7a7f
+def _observed(data: Any) -> Observed:
+    if getattr(data, "ndim", None) == 1 or (isinstance(data, list) and np.isscalar(data[0])):
+        with contextlib.suppress(LikeliError):
+            sample, _ = as_sample(data)
+            return Observed(sample.index, sample.to_numpy())
+    return Observed(None, data)
+
+
+def _terms_at_start(model: FunctionModel) -> Array:
+    where = ", ".join(f"{k} = {x:g}" for k, x in zip(model.names, model.home, strict=True))
+    try:
+        terms = model.terms(model.home)
+    except (ArithmeticError, ValueError) as error:
+        raise LikeliError(f"The log-likelihood fails at the start ({where}): {error}") from error
+    if not terms.size:
+        raise LikeliError("The log-likelihood has no terms: the data are empty.")
+    if not (finite := np.isfinite(terms)).all():
+        which = (
+            f", in term {listing(np.flatnonzero(~finite))} (counting from 0)" if terms.ndim else ""
+        )
+        raise LikeliError(
+            f"The log-likelihood is {terms[~finite].flat[0]} at the start ({where}){which}. Choose a "
+            "start at which every observation is possible, and look for missing values in the data."
+        )
+    return terms
+
+# %% ../../nbs/2_likelihood/05_own_likelihood.ipynb #6127f9c0
 def function_model(
     loglik: Callable[..., Any], data: Any, start: Any, bounds: Any, fixed: Any, draw: Any
 ) -> tuple[FunctionModel, float]:
@@ -259,30 +312,3 @@ def function_model(
         return model, len(terms)
     strict = replace(model, strict=True)
     return (strict if np.isfinite(strict.objective(home)) else model), np.nan
-
-
-def _observed(data: Any) -> Observed:
-    if getattr(data, "ndim", None) == 1 or (isinstance(data, list) and np.isscalar(data[0])):
-        with contextlib.suppress(LikeliError):
-            sample, _ = as_sample(data)
-            return Observed(sample.index, sample.to_numpy())
-    return Observed(None, data)
-
-
-def _terms_at_start(model: FunctionModel) -> Array:
-    where = ", ".join(f"{k} = {x:g}" for k, x in zip(model.names, model.home, strict=True))
-    try:
-        terms = model.terms(model.home)
-    except (ArithmeticError, ValueError) as error:
-        raise LikeliError(f"The log-likelihood fails at the start ({where}): {error}") from error
-    if not terms.size:
-        raise LikeliError("The log-likelihood has no terms: the data are empty.")
-    if not (finite := np.isfinite(terms)).all():
-        which = (
-            f", in term {listing(np.flatnonzero(~finite))} (counting from 0)" if terms.ndim else ""
-        )
-        raise LikeliError(
-            f"The log-likelihood is {terms[~finite].flat[0]} at the start ({where}){which}. Choose a "
-            "start at which every observation is possible, and look for missing values in the data."
-        )
-    return terms
