@@ -97,7 +97,7 @@ class Simulator(Model, Protocol):
     def tabulate(self, responses: Any) -> Any:
         """Drawn responses in the form that the user gave the original."""
 
-# %% ../../nbs/2_likelihood/04_fits.ipynb #f3d02874
+# %% ../../nbs/2_likelihood/04_fits.ipynb #28c31c22
 @dataclass(frozen=True)
 class Maximum:
     """Where a model's objective is highest.
@@ -135,7 +135,7 @@ class Maximum:
         steady = self.escape.fates(rows) == 0 if self.escape else True
         return np.asarray(steady & ~rows[:, self.pinned].any(axis=1))
 
-# %% ../../nbs/2_likelihood/04_fits.ipynb #28c31c22
+# %% ../../nbs/2_likelihood/04_fits.ipynb #c08faf14
 @dataclass(frozen=True, repr=False, eq=False)
 class Fit(Displayed):
     """A model with its maximum likelihood estimate.
@@ -245,7 +245,7 @@ class Fit(Displayed):
         table = pd.DataFrame({"estimate": self.params, "se": self.se})
         return Summary(self.title, facts, table, self.best.notes)
 
-
+# %% ../../nbs/2_likelihood/04_fits.ipynb #a91c715d
 def require_fit(fit: Any) -> None:
     """Raise unless this is a fitted model."""
     if not hasattr(fit, "best"):

@@ -24,7 +24,7 @@ from .closed_forms import Distribution, Known
 from .fits import Kind, Maximum, Model, Simulator
 from .own_likelihood import Likelihood
 
-# %% ../../nbs/2_likelihood/06_samples.ipynb #03e7fb45
+# %% ../../nbs/2_likelihood/06_samples.ipynb #2bde70c8
 @dataclass(frozen=True, eq=False)
 class SampleModel(Likelihood):
     """Independent observations from one distribution, with derivatives found numerically."""
