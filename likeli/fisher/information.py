@@ -14,7 +14,7 @@ from ..core.messages import LikeliError, require_choice
 from ..core.restrictions import FAR
 from ..likelihood.fits import Fit, Kind, Model, require_fit
 
-# %% ../../nbs/3_fisher/02_information.ipynb #a6cf7faf
+# %% ../../nbs/3_fisher/02_information.ipynb #4925d5d8
 def point(fit: Fit, given: Mapping[str, float] | None, what: str) -> Array:
     """The estimates, with those that are given by name replaced."""
     require_fit(fit)
@@ -22,7 +22,7 @@ def point(fit: Fit, given: Mapping[str, float] | None, what: str) -> Array:
     values[list(changes)] = np.clip(list(changes.values()), -FAR, FAR)
     return values
 
-
+# %% ../../nbs/3_fisher/02_information.ipynb #91fb2e3c
 def require_kind(model: Model, kind: Kind) -> None:
     """Raise unless the model has this kind of information."""
     require_choice("kind of information", kind, ("observed", "expected"))
@@ -32,7 +32,7 @@ def require_kind(model: Model, kind: Kind) -> None:
             "data might have been seen. Use kind='observed'."
         )
 
-
+# %% ../../nbs/3_fisher/02_information.ipynb #c22559dc
 def _differentiable(fit: Fit, at: Mapping[str, float] | None) -> tuple[Model, Array]:
     values = point(fit, at, "at")
     if not np.isfinite(fit.model.objective(values)):
