@@ -57,12 +57,12 @@ class Bootstrap(Displayed):
             facts["samples with no finite estimate"] = lost
         return Summary("Parametric bootstrap", facts, table.join(self.interval))
 
-# %% ../../nbs/4_ratio/06_bootstrap.ipynb #539f27f6
+# %% ../../nbs/4_ratio/06_bootstrap.ipynb #13604b3f
 def _estimates(model: Model) -> tuple[Array, Any]:
     best = model.maximise()
     return best.estimates, ~np.isnan(best.objective) & ~np.isnan(best.estimates).any(axis=-1)
 
-
+# %% ../../nbs/4_ratio/06_bootstrap.ipynb #3b259ccd
 def bootstrap(
     fit: Fit,
     g: Quantity | None = None,
@@ -119,12 +119,12 @@ class SimulatedTest(Displayed):
         facts = {"null": self.null, "statistic": self.statistic, "samples": len(self.draws)}
         return Summary(self.name, facts | {"p-value": self.pvalue, "Monte Carlo se": self.se})
 
-# %% ../../nbs/4_ratio/06_bootstrap.ipynb #6b7ecad0
+# %% ../../nbs/4_ratio/06_bootstrap.ipynb #fe9695ed
 def _ratio(test: Hypothesis, model: Model) -> tuple[Array, Any]:
     best, null = model.maximise(), restricted_fit(test, model)
     return ratio_statistic(best, null)[..., None], ~np.isnan(best.objective + null.objective)
 
-
+# %% ../../nbs/4_ratio/06_bootstrap.ipynb #637ce3af
 def bootstrap_test(
     fit: Fit, null: Null, *, n_sim: int = 2000, seed: Seed = None, n_jobs: int = 1
 ) -> SimulatedTest:

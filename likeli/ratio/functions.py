@@ -18,7 +18,7 @@ from ..likelihood.fits import Fit, require_fit
 from ..preliminaries.results import Estimate
 from .profiles import Profile, cut_off, profile_limit
 
-# %% ../../nbs/4_ratio/04_functions.ipynb #a350bbbf
+# %% ../../nbs/4_ratio/04_functions.ipynb #fef90901
 class Region:
     """The parameter values that a likelihood-ratio test on one degree of freedom accepts."""
 
@@ -53,24 +53,7 @@ class Region:
         self._furthest.append((a, curve.at(finite).values, bool(np.isinf(limit))))
         return self._furthest[-1][1:]
 
-# %% ../../nbs/4_ratio/04_functions.ipynb #7e803613
-def highest(region: Region, g: Function, x: Array) -> float:
-    """The greatest value of g that can be reached from `x` without leaving the region."""
-    first = g(x)
-    for _ in range(200):
-        if not (a := region.gradient(g, x)).any():
-            return g(x)
-        corner, endless = region.furthest(a)
-        height, (x, pole) = g(x), _best_between(g, x, corner)
-        if pole:
-            return np.nan
-        if np.isinf(g(x)) or (endless and x is corner and np.isinf(_beyond(region, g, x, a))):
-            return np.inf
-        if g(x) - height <= 1e-9 * (g(x) - first) + 1e-12 * abs(height):
-            return max(g(x), _beyond(region, g, x, a)) if endless else g(x)
-    raise LikeliError("The search for the profile limits of g did not settle. Use method='delta'.")
-
-# %% ../../nbs/4_ratio/04_functions.ipynb #f0b7cc29
+# %% ../../nbs/4_ratio/04_functions.ipynb #603ab32c
 def _best_between(g: Function, x: Array, corner: Array) -> tuple[Array, bool]:
     """The best point on the way to the corner, and whether g passes through infinity there."""
 
@@ -93,7 +76,7 @@ def _best_between(g: Function, x: Array, corner: Array) -> tuple[Array, bool]:
         return (corner if k == 16 else x + grid[k] * (corner - x)), False
     return x + t * (corner - x), bool(height(t) > 1e4 * size)
 
-
+# %% ../../nbs/4_ratio/04_functions.ipynb #b3e31760
 def _beyond(region: Region, g: Function, x: Array, a: Array) -> float:
     """The limit of g as x goes on to infinity: infinite unless the gains die away."""
     best = region.fit.best
@@ -112,7 +95,24 @@ def _beyond(region: Region, g: Function, x: Array, a: Array) -> float:
         else float(np.fmax(far, g(x)))
     )
 
+# %% ../../nbs/4_ratio/04_functions.ipynb #7e803613
+def highest(region: Region, g: Function, x: Array) -> float:
+    """The greatest value of g that can be reached from `x` without leaving the region."""
+    first = g(x)
+    for _ in range(200):
+        if not (a := region.gradient(g, x)).any():
+            return g(x)
+        corner, endless = region.furthest(a)
+        height, (x, pole) = g(x), _best_between(g, x, corner)
+        if pole:
+            return np.nan
+        if np.isinf(g(x)) or (endless and x is corner and np.isinf(_beyond(region, g, x, a))):
+            return np.inf
+        if g(x) - height <= 1e-9 * (g(x) - first) + 1e-12 * abs(height):
+            return max(g(x), _beyond(region, g, x, a)) if endless else g(x)
+    raise LikeliError("The search for the profile limits of g did not settle. Use method='delta'.")
 
+# %% ../../nbs/4_ratio/04_functions.ipynb #eb20351b
 def _seeds(region: Region, g: Function) -> list[Array]:
     """Places to start from: the estimate, or all round the region if g bends."""
     x = region.fit.best.values

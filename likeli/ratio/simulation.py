@@ -27,10 +27,7 @@ from .ratio_test import ratio_statistic
 Truth: TypeAlias = Mapping[str, float] | Literal["fitted"]
 Measure: TypeAlias = Callable[[Model], tuple[Array, Any]]
 
-# %% ../../nbs/4_ratio/05_simulation.ipynb #ea5fd108
-MOST_CELLS, MOST_WORK = 200_000_000, 100_000_000_000
-
-
+# %% ../../nbs/4_ratio/05_simulation.ipynb #8ece63f8
 def true_values(fit: Fit, truth: Truth) -> Array:
     """The parameters to simulate at."""
     if isinstance(truth, str) and truth != "fitted":
@@ -50,6 +47,9 @@ def true_values(fit: Fit, truth: Truth) -> Array:
             )
     return values
 
+# %% ../../nbs/4_ratio/05_simulation.ipynb #d3e75c8c
+MOST_CELLS, MOST_WORK = 200_000_000, 100_000_000_000
+
 
 def _simulator(
     model: Model, n: int | None, n_sim: int, rng: np.random.Generator, most: int
@@ -67,7 +67,7 @@ def _simulator(
         )
     return model.simulator(n, rng), size
 
-
+# %% ../../nbs/4_ratio/05_simulation.ipynb #fdb52886
 def _draw(model: Simulator, values: Array, count: int, rng: np.random.Generator) -> Any:
     try:
         with np.errstate(all="ignore"):
@@ -134,7 +134,7 @@ def _batch(
                 errors.append(str(error))
     return results, errors
 
-
+# %% ../../nbs/4_ratio/05_simulation.ipynb #d04c10fe
 def study(
     model: Model,
     values: Array,
@@ -161,7 +161,7 @@ def study(
         )
     return np.concatenate([results for results, _ in batches])
 
-# %% ../../nbs/4_ratio/05_simulation.ipynb #127a0994
+# %% ../../nbs/4_ratio/05_simulation.ipynb #e9d2fd5f
 def restricted_fit(test: Hypothesis, model: Model) -> Maximum:
     """The maximum under the null, for another response."""
     same = test.model is test.fit.model
@@ -171,7 +171,7 @@ def restricted_fit(test: Hypothesis, model: Model) -> Maximum:
         else test.model.simulator(None, as_generator(0)).with_response(model.observed.response)
     ).maximise(test.restriction)
 
-
+# %% ../../nbs/4_ratio/05_simulation.ipynb #1a8ac60f
 def _three_tests(test: Hypothesis, model: Model) -> tuple[Array, Any]:
     best, null, restriction = model.maximise(), restricted_fit(test, model), test.restriction
     wald = wald_statistic(best, restriction, best.spread)[0]
@@ -186,7 +186,7 @@ def _three_tests(test: Hypothesis, model: Model) -> tuple[Array, Any]:
         pvalues[..., 0] = np.nan
     return pvalues, ~np.isnan(best.objective + null.objective)
 
-
+# %% ../../nbs/4_ratio/05_simulation.ipynb #dd1f6438
 def _shares(hits: Array, name: str, index: pd.Index) -> pd.DataFrame:
     share = hits.mean(axis=0)
     return pd.DataFrame({name: share, "se": np.sqrt(share * (1 - share) / len(hits))}, index)
@@ -248,7 +248,7 @@ def _tests_of_truth(restrictions: list[Restriction], model: Model) -> tuple[Arra
         total = total + null.objective
     return upper_tail(np.stack(sizes, axis=-1), 1, model.df_scale), ~np.isnan(total)
 
-
+# %% ../../nbs/4_ratio/05_simulation.ipynb #468bc49c
 def coverage(
     fit: Fit,
     truth: Truth = "fitted",
