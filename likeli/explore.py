@@ -11,6 +11,7 @@ from importlib import resources
 from pathlib import Path
 
 from .core.messages import unknown
+from .likelihood.likelihood_pictures import likelihood
 from .workbook.explorers import Explorer
 
 # %% ../nbs/C_front/01_explore.ipynb #2bd8ea0f
@@ -37,4 +38,4 @@ def __getattr__(name: str) -> Explorer:
 
 
 def __dir__() -> list[str]:
-    return sorted([*explorers(), "explorers"])
+    return sorted([*explorers(), explorers.__name__, likelihood.__name__])

@@ -17,7 +17,9 @@ def unbounded(how: str) -> LikeliError:
     """The error for a likelihood that rises without limit."""
     return LikeliError(
         f"The likelihood is unbounded: it rises without limit {how}, so it has no maximum. Look for "
-        "too few distinct values in the data or, in your own function, a wrong sign or missing bounds."
+        "too few distinct values in the data; a threshold that is free to meet an observation (in "
+        "SciPy's distributions, try fixed={'loc': 0}); or, in your own function, a wrong sign or "
+        "missing bounds."
     )
 
 # %% ../../nbs/A_core/10_climbing.ipynb #54701595

@@ -14,7 +14,7 @@ from .inputs import Array
 def reach(rows: Array, directions: Array) -> Array:
     """`rows @ directions`, with anything that is only rounding error set to zero."""
     product = rows @ directions
-    return np.where(np.abs(product) > 1e-8 * (np.abs(rows) @ np.abs(directions)), product, 0.0)
+    return np.where(np.abs(product) > 1e-10 * (np.abs(rows) @ np.abs(directions)), product, 0.0)
 
 # %% ../../nbs/A_core/07_escape.ipynb #592d9094
 @dataclass(frozen=True)

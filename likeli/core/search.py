@@ -159,4 +159,4 @@ def search(
     if not peaks:
         raise errors[0]
     highest = max(peak.height for peak in peaks)
-    return next(peak for peak in peaks if peak.height > highest - 1e-6)
+    return next(peak for peak in peaks if peak.height >= highest - 1e-6)

@@ -93,6 +93,7 @@ class Hypothesis:
                 "No degrees of freedom are left to estimate the dispersion, so there is no test."
             )
         z = float(np.copysign(np.sqrt(size), np.sum(sign))) if df == 1 else np.nan
+        notes += self.fit.best.notes
         if self.ends == 1:
             notes += ("The null is on a boundary, and the p-value allows for that.",)
         elif self.ends:
@@ -117,7 +118,7 @@ def hypothesis(fit: Fit, null: Null) -> Hypothesis:
     larger, smaller = sorted(pair, key=lambda each: -each.model.dimension)
     line_up(larger.model.observed, smaller.model.observed)
     model, restriction = larger.model.nest(smaller.model)
-    nested = Hypothesis(larger, model, restriction, smaller.title)
+    nested = Hypothesis(larger, model, restriction, f"the smaller fit ({smaller.title})")
     if not nested.df:
         raise LikeliError("The two fits are the same model, so neither is nested inside the other.")
     return nested

@@ -3,7 +3,7 @@
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from the_book import NBS, NOTEBOOKS, checked_exercises, label
+from the_book import NBS, NOTEBOOKS, checked_exercises, label, texts
 
 from likeli.edition import student_edition
 
@@ -28,8 +28,9 @@ def test_solved_notebook_runs_and_every_solution_passes_its_check(path, tmp_path
     for cell, output in outputs:
         if output.get("name") == "stderr":
             assert "LikeliWarning" in output.text, f"{cell.source}\n{output.text}"
-        if "image/png" in output.get("data", {}):
-            assert "#| fig-cap:" in cell.source and "#| fig-alt:" in cell.source, cell.source
+    drawn = [cell.source for cell, output in outputs if "image/png" in output.get("data", {})]
+    assert drawn == [text for text in texts(path, "code") if "#| fig-cap:" in text]
+    assert all("#| fig-alt:" in text for text in drawn)
 
 
 @pytest.mark.parametrize("path", [p for p in NOTEBOOKS if checked_exercises(p)], ids=label)
