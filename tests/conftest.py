@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import matplotlib
 import matplotlib.pyplot as plt
@@ -39,3 +40,16 @@ def pytest_configure():
 def close_figures():
     yield
     plt.close("all")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    if not (program := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip("needs Chromium or Chrome on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        yield launched
+        launched.close()

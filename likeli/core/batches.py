@@ -4,7 +4,8 @@
 __all__ = ['T', 'MOST_DRAWS', 'with_progress', 'in_batches']
 
 # %% ../../nbs/A_core/15_batches.ipynb #36d7c5d3
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Iterable, Iterator, Sized
 from typing import TypeVar
 
 import numpy as np
@@ -15,12 +16,16 @@ from .messages import LikeliError
 T = TypeVar("T")
 
 # %% ../../nbs/A_core/15_batches.ipynb #79685dad
-def with_progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterable[T]:
-    """The items, counted on a progress bar."""
-    from tqdm.auto import tqdm
+def with_progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterator[T]:
+    """The items, counted on a progress bar once they have taken two seconds."""
+    total = len(items) if isinstance(items, Sized) else total
+    rest, begun = iter(items), time.monotonic()
+    for done, item in enumerate(rest, 1):
+        yield item
+        if time.monotonic() - begun > 2:
+            from tqdm.auto import tqdm
 
-    bar: Iterable[T] = tqdm(items, total=total, unit=unit, delay=3, leave=False, disable=None)
-    return bar
+            yield from tqdm(rest, total=total, initial=done, unit=unit, leave=False, disable=None)
 
 # %% ../../nbs/A_core/15_batches.ipynb #6d653843
 MOST_DRAWS = 10_000_000

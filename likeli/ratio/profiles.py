@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import brentq
 
+from ..core.batches import with_progress
 from ..core.inputs import Array, as_count, as_probability
 from ..core.messages import LikeliError, require_choice
 from ..core.restrictions import holding_combination
@@ -147,14 +148,11 @@ def confint(
     cut = cut_off(fit, level)
     if method == "wald" or fit.wald_is_exact:
         return wald_interval(fit, level)
-    curves = [Profile(fit, a) for a in np.eye(len(fit.model.names))]
-    ends = {"lower": -1, "upper": 1}.items()
-    return pd.DataFrame(
-        {
-            k: fit.labelled(np.array([profile_limit(c, side, cut)[0] for c in curves]))
-            for k, side in ends
-        }
-    )
+    limits = np.empty((2, len(fit.model.names)))
+    for j, a in enumerate(with_progress(np.eye(len(fit.model.names)), "parameter")):
+        curve = Profile(fit, a)
+        limits[:, j] = [profile_limit(curve, side, cut)[0] for side in (-1, 1)]
+    return pd.DataFrame({"lower": fit.labelled(limits[0]), "upper": fit.labelled(limits[1])})
 
 # %% ../../nbs/4_ratio/03_profiles.ipynb #ea146b04
 def _row(fit: Fit, name: str) -> Array:

@@ -24,7 +24,8 @@ CASES += [
 
 def name(case):
     kind = "lm" if "lm" in case else f"{case['family']}-{case['link']}"
-    return f"{kind}-{case['formula'].partition('~')[2].replace(' ', '')}{'-weighted' * case['weighted']}"
+    terms = case["formula"].partition("~")[2].replace(" ", "")
+    return f"{kind}-{terms}{'-weighted' * case['weighted']}"
 
 
 @pytest.mark.parametrize("r", CASES, ids=name)
