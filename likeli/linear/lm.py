@@ -77,10 +77,10 @@ class RegressionFit(Fit):
 
     @property
     def wald_is_exact(self) -> bool:
-        return self.sandwich is not None or self._fits_exactly
+        return self.sandwich is not None or self.fits_exactly
 
     @cached_property
-    def _fits_exactly(self) -> bool:
+    def fits_exactly(self) -> bool:
         """Whether an estimated dispersion is zero, but for rounding."""
         noise = 1e-13 * np.abs(self.regression.y).max()
         return bool(np.isfinite(self.model.df_scale) and np.abs(self.rows.residual).max() <= noise)
@@ -166,7 +166,7 @@ class RegressionFit(Fit):
                 concerns.append(
                     "There are as many coefficients as observations, so nothing is left to estimate the dispersion."
                 )
-            elif self._fits_exactly:
+            elif self.fits_exactly:
                 concerns.append(
                     "The model fits the response exactly, so its standard errors and tests mean nothing."
                 )
