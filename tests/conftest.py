@@ -5,6 +5,7 @@ import matplotlib
 import matplotlib.pyplot as plt
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 
 matplotlib.use("agg")
 settings.register_profile(
@@ -47,8 +48,6 @@ def browser():
     names = ("chromium", "chromium-browser", "google-chrome")
     if not (program := next(filter(None, map(shutil.which, names)), None)):
         pytest.skip("needs Chromium or Chrome on the PATH")
-    from playwright.sync_api import sync_playwright
-
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
         yield launched

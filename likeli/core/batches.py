@@ -4,8 +4,8 @@
 __all__ = ['T', 'MOST_DRAWS', 'with_progress', 'in_batches']
 
 # %% ../../nbs/A_core/15_batches.ipynb #36d7c5d3
-import time
 from collections.abc import Callable, Iterable, Iterator, Sized
+from time import monotonic
 from typing import TypeVar
 
 import numpy as np
@@ -19,10 +19,10 @@ T = TypeVar("T")
 def with_progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterator[T]:
     """The items, counted on a progress bar once they have taken two seconds."""
     total = len(items) if isinstance(items, Sized) else total
-    rest, begun = iter(items), time.monotonic()
+    rest, begun = iter(items), monotonic()
     for done, item in enumerate(rest, 1):
         yield item
-        if time.monotonic() - begun > 2:
+        if monotonic() - begun > 2:
             from tqdm.auto import tqdm
 
             yield from tqdm(rest, total=total, initial=done, unit=unit, leave=False, disable=None)

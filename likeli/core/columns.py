@@ -59,6 +59,7 @@ def as_factor(values: Any) -> Factor:
 
 # %% ../../nbs/A_core/17_columns.ipynb #e8c18b0b
 _NUMBER = re.compile(r"[\s<>~≤≥$€£(+−-]*[.,]?\d[\d\s.,'’]*([eE][+-]?\d+)?[\s%$€£)*]*")
+_MEASURE = re.compile(rf"{_NUMBER.pattern}[^\W\d][^\d]{{0,7}}")  # such as "12.5 kg"
 _DATE = re.compile(r"\s*\d{1,4}([-/.])\d{1,2}\1\d{2,4}([ T].*)?")
 
 
@@ -66,18 +67,21 @@ def refuse_disguised(factor: Factor, name: str) -> None:
     """Raise if most of the labels look like numbers or dates."""
     texts = [str(level) for level in factor.levels]
     counts = np.bincount(factor.codes[factor.codes >= 0], minlength=len(texts))
-    for pattern, what, cure in (
+    kinds = [
         (_DATE, "dates", "convert them with pd.to_datetime, and then to a number of days"),
         (
             _NUMBER,
             "numbers",
             "correct them, or read the file with pandas' decimal=, thousands= or na_values=",
         ),
-    ):
+    ]
+    if len(texts) > 12:  # a few doses such as "10 mg" may well be meant as labels
+        kinds.append((_MEASURE, "numbers with units", "strip the units"))
+    for pattern, what, cure in kinds:
         alike = np.array([bool(pattern.fullmatch(text)) for text in texts])
         if 2 * counts @ alike > counts.sum() or (2 * alike.sum() > len(texts) > 2):
             odd = pd.to_numeric(pd.Series(texts), errors="coerce").isna().to_numpy()
-            shown = [texts[k] for k in np.lexsort([alike, ~odd])[: max(min(odd.sum(), 6), 1)]]
+            shown = [texts[k] for k in np.lexsort([alike, ~odd])[: min(odd.sum() or 3, 6)]]
             raise LikeliError(
                 f"Column {name!r} is text, but looks like {what}; it has {listing(shown)}. Either "
                 f"{cure}; or, if they really are labels, write C({name}) in the formula."

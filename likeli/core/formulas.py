@@ -105,7 +105,7 @@ def _count(node: Any) -> int:
         return 1
     symbol, sizes = node.operator.symbol, [_count(arg) for arg in node.args]
     if symbol == "|":
-        raise LikeliError("A formula cannot contain '|': likeli does not fit random effects.")
+        raise LikeliError("A formula cannot have several parts joined by '|'.")
     if symbol == "**" and sizes[0] == 1:
         lone = written(str(node.args[0]))
         raise LikeliError(
@@ -152,9 +152,11 @@ def parse(text: Any, columns: Collection[str], spoken_for: Collection[str] = ())
             f"The formula comes first, as text such as 'y ~ x'; not a {type(text).__name__}."
         )
     left, tilde, right = _disguised(text, columns).partition("~")
-    if not tilde or not right.strip():
+    if re.search(r"(^|\+)\s*\([^()]*\|", right):
+        raise LikeliError("likeli does not fit random effects, such as (1 | group).")
+    if not tilde or not right.strip() or "~" in right:
         raise LikeliError(
-            f"The formula {text!r:.200} needs a '~' with terms after it, as in 'y ~ x'."
+            f"The formula {text!r:.200} needs one '~' with terms after it, as in 'y ~ x'."
         )
     if "." in right:
         busy = {*re.findall(r"\w+\b(?!\()", left), *map(alias, spoken_for)}

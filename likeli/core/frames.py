@@ -60,7 +60,8 @@ def beside(table: pd.DataFrame, value: Any, what: str) -> Array:
     if isinstance(value, str):
         value = _column(table, value)
     elif isinstance(value, pd.Series) and not value.index.equals(table.index):
-        if not (value.index.is_unique and table.index.isin(value.index).all()):
+        ambiguous = len(value) == len(table) and not table.index.is_unique
+        if ambiguous or not (value.index.is_unique and table.index.isin(value.index).all()):
             raise LikeliError(
                 f"The labels of {what} do not match the frame's rows. To go by position, pass {what}.to_numpy()."
             )
@@ -71,10 +72,11 @@ def beside(table: pd.DataFrame, value: Any, what: str) -> Array:
         )
     series = value if isinstance(value, pd.Series) else pd.Series(value, range(len(table)))
     x = as_floats(series, what).copy()
-    rules = {"infinite": np.isinf(x), "negative": (x < 0) & (what != "offset")}
-    rules["not a whole number (for precisions, use weights=)"] = (
-        (x % 1 > 0) if what == "freq" and not rules["infinite"].any() else x < x
-    )
+    rules = {"infinite": np.isinf(x)}
+    if what != "offset":
+        rules["negative"] = x < 0
+    if what == "freq":
+        rules["not a whole number (for precisions, use weights=)"] = x > np.floor(x)
     for fault, bad in rules.items():
         if bad.any():
             raise LikeliError(f"{what} is {fault} in row {listing(table.index[bad])}.")

@@ -13,7 +13,7 @@ import numpy as np
 from formulaic.transforms import TRANSFORMS
 
 from .columns import Factor, as_factor
-from .inputs import as_floats
+from .inputs import as_count, as_floats
 from .messages import LikeliError, listing, unknown
 
 # %% ../../nbs/A_core/18_transforms.ipynb #b2b16469
@@ -98,6 +98,11 @@ def functions(memory: list[dict[str, Any]]) -> Callable[[str], Any]:
         if (k := next(calls)) == len(memory):
             memory.append({})
         if name in _STATEFUL:
+            if name not in ("scale", "center"):
+                size = options.get("degree" if name == "poly" else "df", args[1] if args[1:] else 1)
+                as_count(size, "The degree or df", 200)
+                if name == "poly" and not memory[k] and len(np.unique(args[0])) <= size:
+                    raise LikeliError("the degree must be less than the number of distinct values.")
             return TRANSFORMS[name](
                 np.asarray(args[0], float), *args[1:], _state=memory[k], **options
             )

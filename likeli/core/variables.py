@@ -150,45 +150,59 @@ def evaluate(
         with np.errstate(all="ignore"):
             return eval(program, scope)
     except Exception as error:
-        raise LikeliError(f"{written(code)} cannot be computed: {error}") from error
+        hint = (
+            ". Around & and |, put each comparison in brackets." if {"&", "|"} & set(code) else ""
+        )
+        raise LikeliError(f"{written(code)} cannot be computed: {error}{hint}") from error
 
 # %% ../../nbs/A_core/19_variables.ipynb #a5bfd72d
-def as_variable(value: Any, code: str, rows: pd.Index) -> Variable:
-    """Check the value of a piece of code, for the rows with these labels."""
-    name, metadata = label(code), getattr(value, "__formulaic_metadata__", None)
-    value = getattr(value, "__wrapped__", value)
+def _shaped(value: Any, name: str) -> Any:
+    """Numbers or a factor, from whatever kind of array the code gave."""
+    metadata, value = (
+        getattr(value, "__formulaic_metadata__", None),
+        getattr(value, "__wrapped__", value),
+    )
     if isinstance(value, dict | pd.DataFrame):
-        value = Numbers(
+        return Numbers(
             tuple(np.asarray(value[k], float) for k in value), tuple(f"[{k}]" for k in value)
         )
-    elif np.ndim(value) == 2:
+    if np.ndim(value) == 2:
         names = getattr(metadata, "column_names", None) or range(value.shape[1])
-        value = Numbers(tuple(np.asarray(value, float).T), tuple(f"[{k}]" for k in names))
-    elif np.ndim(value) == 1:
-        value = (
-            value
-            if isinstance(value, np.ndarray) and value.dtype == np.float64
-            else clean(pd.Series(value), name)
+        columns = (as_floats(pd.Series(x), name) for x in np.asarray(value).T)
+        return Numbers(tuple(columns), tuple(f"[{k}]" for k in names))
+    if np.ndim(value) == 1 and not (isinstance(value, np.ndarray) and value.dtype == np.float64):
+        value = clean(pd.Series(value), name)
+    if isinstance(value, pd.Series):
+        raise LikeliError(
+            f"{name!r} holds dates or times, which have no unit. Make a column of numbers first, as "
+            "in (d.date - d.date.min()) / pd.Timedelta(days=1), or use a part such as I(date.dt.year)."
         )
-        if isinstance(value, pd.Series):
-            raise LikeliError(
-                f"{name!r} holds dates or times, which have no unit. Make a column of numbers first, as "
-                "in (d.date - d.date.min()) / pd.Timedelta(days=1), or use a part such as I(date.dt.year)."
-            )
-        value = value if isinstance(value, Factor) else Numbers((value,))
-    parts = [value.codes] if isinstance(value, Factor) else getattr(value, "columns", [()])
+    return Numbers((value,)) if isinstance(value, np.ndarray) and value.ndim == 1 else value
+
+# %% ../../nbs/A_core/19_variables.ipynb #278da385
+@np.errstate(all="ignore")
+def as_variable(value: Any, code: str, rows: pd.Index) -> Variable:
+    """Check the value of a piece of code, for the rows with these labels."""
+    name = label(code)
+    variable: Variable = _shaped(value, name)
+    parts = [variable.codes] if isinstance(variable, Factor) else getattr(variable, "columns", [()])
     if any(len(part) != len(rows) for part in parts):
         raise LikeliError(
             f"{name} does not give one value for each row. Are its columns in the frame?"
         )
     for part in parts:
-        if (bad := part < 0 if isinstance(value, Factor) else ~np.isfinite(part)).any():
+        if isinstance(variable, Numbers) and 1e-200 < part @ part < 1e200:  # so all are finite
+            continue
+        if (bad := part < 0 if isinstance(variable, Factor) else ~np.isfinite(part)).any():
             what = "infinite" if np.isinf(part[bad][0]) else "not defined"
             raise LikeliError(
                 f"{name} is {what} in row {listing(rows[bad])}. Correct or leave out those rows."
             )
-    variable: Variable = value.on(slice(None)) if isinstance(value, Factor) else value
-    return variable
+        if isinstance(variable, Numbers) and part.any():
+            raise LikeliError(
+                f"{name} is beyond the limits of 1e-100 and 1e100 in size. Change its units."
+            )
+    return variable.on(slice(None)) if isinstance(variable, Factor) else variable
 
 # %% ../../nbs/A_core/19_variables.ipynb #76ba0936
 def like(trained: Variable, new: Variable, code: str) -> Variable:

@@ -8,6 +8,7 @@ import sysconfig
 import time
 
 import pytest
+from playwright.sync_api import expect
 
 IDLE = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
 
@@ -65,7 +66,7 @@ def test_a_student_opens_chapter_3_and_moves_the_curvature_slider(browser, addre
     page.evaluate("""() => {
         const book = jupyterapp.shell.currentWidget.content;
         const shows = cell => cell.model.sharedModel.getSource().includes('explore.curvature()');
-        return book.scrollToItem(book.widgets.findIndex(c => c.model.type === 'code' && shows(c)), 'start');
+        return book.scrollToItem(book.widgets.findIndex(shows), 'start');
     }""")
     book = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
     picture, handle = book.locator("img.widget-image").first, book.locator(".noUi-handle").first
@@ -78,13 +79,9 @@ def test_a_student_opens_chapter_3_and_moves_the_curvature_slider(browser, addre
     page.mouse.move(box["x"] + 90, box["y"], steps=5)
     page.mouse.up()
 
-    from playwright.sync_api import expect
-
     expect(picture).not_to_have_attribute("src", source, timeout=60_000)
     expect(book.locator(".widget-html").nth(1)).not_to_have_text(
         numbers, use_inner_text=True, timeout=60_000
     )
     assert picture.screenshot() != before
     assert book.locator("[data-mime-type='application/vnd.jupyter.error']").count() == 0
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=f"{folder}/jupyterlab.png")

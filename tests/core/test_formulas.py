@@ -1,0 +1,116 @@
+"""Formulas: formulaic's names and columns, and what an R user would paste."""
+
+import itertools
+
+import formulaic
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+import likeli as lk
+
+rng = np.random.default_rng(0)
+D = pd.DataFrame(list(itertools.product("abc", "uv", range(5))), columns=["g", "h", "k"])
+D = D.assign(x=rng.uniform(1, 5, 30), z=rng.normal(size=30), y=rng.normal(size=30))
+
+VARIABLES = ["x", "z", "g", "h", "C(k)", "C(g, contr.sum)", "poly(x, 2)", "scale(z)", "log(x)"]
+terms = st.lists(st.sampled_from(VARIABLES), min_size=1, max_size=3, unique=True)
+
+
+@given(st.lists(st.tuples(terms, st.sampled_from(":*")), min_size=1, max_size=3), st.booleans())
+def test_names_and_columns_are_formulaics(products, intercept):
+    text = " + ".join([str(int(intercept)), *(sign.join(term) for term, sign in products)])
+    wanted = formulaic.model_matrix(text, D.astype({"g": object, "h": object}), context={})
+    got = lk.design_matrix(f"~ {text}", D)
+    assert list(got.columns) == list(wanted.columns)
+    assert_allclose(got, wanted.astype(float), atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("code", "column"),
+    [
+        ("I(x^2 + 1)", D.x**2 + 1),
+        ("I((x + z)^2)", (D.x + D.z) ** 2),
+        ("I(x^(1/3))", np.cbrt(D.x)),
+        ("I(-x^2)", -(D.x**2)),
+        ("sin(2 * pi * x)", np.sin(2 * np.pi * D.x)),
+        ("I((x - mean(x)) / sd(x))", (D.x - D.x.mean()) / D.x.std()),
+        ("log(x, 2)", np.log2(D.x)),
+        ("ifelse(g == 'a', x, sqrt(x))", D.x.where(D.g == "a", D.x**0.5)),
+        ("relevel(h, ref = 'v')", D.h == "u"),
+        ("as.factor(k > 2)", D.k > 2),
+        ("factor(h, levels = c('v', 'u'))", D.h == "u"),
+    ],
+)
+def test_r_expressions(code, column):
+    assert_allclose(lk.design_matrix(f"~ {code}", D).iloc[:, 1], column)
+
+
+def test_the_left_side_is_arithmetic():
+    for left, response in {"y - z": D.y - D.z, "y / x": D.y / D.x, "y + z": D.y + D.z}.items():
+        assert lk.lm(f"{left} ~ 1", D).params.item() == pytest.approx(response.mean())
+
+
+@pytest.mark.parametrize(
+    "name", ["yield", "class", "C", "log", "Sepal.Length", "µg", "dose (mg)", "2nd", "a~b", "x^2"]
+)
+def test_awkward_column_names(name):
+    quoted = name if name.replace(".", "").isalpha() else f"`{name}`"
+    frame = D.rename(columns={"x": name})
+    fit = lk.lm(f"y ~ {quoted} + log({quoted}) + C(k)", frame)
+    assert fit.terms == [name, f"log({quoted})", "C(k)"]
+    columns = np.column_stack([np.ones(30), D.x, np.log(D.x), np.eye(5)[D.k, 1:]])
+    assert_allclose(fit.params, np.linalg.lstsq(columns, D.y)[0])
+    assert_allclose(lk.predict(fit, frame)["estimate"], fit.fitted)
+    assert_allclose(
+        lk.lm(lk.best_subsets(fit)["formula"].iloc[-1], frame).aic,
+        lk.best_subsets(fit)["aic"].iloc[-1],
+    )
+
+
+def test_a_dot_is_every_column_with_no_other_job():
+    assert lk.lm("log(x) ~ . - h", D, weights="k").terms == ["g", "z", "y"]
+    assert lk.lm("y ~ .^2", D[["x", "y", "z"]]).terms == ["x", "z", "x:z"]
+
+
+def test_the_callers_constants_and_functions_are_kept_with_the_fit():
+    knot, hinge = 3, lambda x: np.maximum(x, 0)
+    fit = lk.lm("y ~ hinge(x - knot)", D)
+    slope, intercept = np.polyfit(hinge(D.x - knot), D.y, 1)
+    knot = 100
+    assert lk.predict(fit, {"x": [4]})["estimate"].item() == pytest.approx(intercept + slope)
+
+
+def test_a_misspelt_column_does_not_fall_back_on_an_array_of_that_name():
+    w = D.x.to_numpy()
+    for term in ("w", "log(w)"):
+        with pytest.raises(lk.LikeliError, match="no column called 'w'"):
+            lk.lm(f"y ~ {term}", D[: len(w)])
+
+
+@pytest.mark.parametrize(
+    ("formula", "cause"),
+    [
+        ("y ~ x^2", r"I\(x\^2\)"),
+        ("y ~ z + log(x)**2", r"I\(log\(x\)\^2\)"),
+        ("y ~ X", "Did you mean 'x'"),
+        ("y ~ lg(x)", "Did you mean 'log'"),
+        ("y ~ x + (1 | g)", "random effects"),
+        ("y ~ log(z)", "not defined in row"),
+        ("y ~ log(k)", "infinite in row 0"),
+        ("y ~ I(x > 2 & z < 0)", "brackets"),
+        ("y ~ x + y", "both sides"),
+        ("y = x", "'~'"),
+        ("y ~ x z", "back-quotes"),
+        ("~ x", "response"),
+        ("g ~ x", "must be numbers"),
+        ("y ~ offset(x):g", "not a term"),
+        ("y ~ (x + z + g + h + k)^30", "limit"),
+    ],
+)
+def test_refusals(formula, cause):
+    with pytest.raises(lk.LikeliError, match=cause):
+        lk.lm(formula, D)
