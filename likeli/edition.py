@@ -45,7 +45,7 @@ _SOURCE_NOTE = (
 )
 
 
-def student_cells(cells: list[Cell]) -> Iterator[Cell]:
+def student_cells(cells: list[Cell], with_note: bool = True) -> Iterator[Cell]:
     """The cells of a solved notebook, as the student gets them."""
     is_source = any(directives(cell) & {"export", "exports"} for cell in cells)
     code = ""
@@ -58,7 +58,7 @@ def student_cells(cells: list[Cell]) -> Iterator[Cell]:
             text, code = f"{start.rstrip()}\n\n```python\n{code}\n```\n\n{end}{rest}", ""
         if "solution" in directives(cell):
             text, code = _unsolved(text)
-        if position == 0 and is_source:
+        if position == 0 and is_source and with_note:
             text += f"\n\n{_SOURCE_NOTE}"
         yield _with_text(cell, text)
 
