@@ -1,4 +1,4 @@
-"""Whatever goes in, out comes a maximum or a LikeliError; and the tests and intervals are honest."""
+"""Whatever goes in, out comes a maximum or a LikeliError; tests and intervals are honest."""
 
 import contextlib
 import copy

@@ -53,7 +53,7 @@ def fetch_katex(folder: Path) -> None:
 def write_page(path: Path, number: str, source: Path) -> None:
     """Run one notebook, with its explorers drawing frames, and write its page."""
     notebook = nbformat.read(ROOT / "nbs" / path, 4)
-    setup = f"%run {json.dumps(str(HERE / 'frames.py'))} {json.dumps(str(source / 'frames'))}\n%reset -f"
+    setup = f'%run "{(HERE / "frames.py").as_posix()}" "{source.as_posix()}/frames"\n%reset -f'
     notebook.cells.insert(0, nbformat.v4.new_code_cell(setup))
     with tempfile.TemporaryDirectory() as scratch:
         NotebookClient(notebook, timeout=1800, resources={"metadata": {"path": scratch}}).execute()

@@ -71,7 +71,8 @@ def draw_all(explorer: Explorer, values: dict[str, list[Any]], folder: Path) -> 
             folder / f"{k}.webp", lossless=True, method=2, quality=50
         )
     readouts = [[[name, format_value(x)] for name, x in numbers.items()] for _, numbers in frames]
-    script = f"explorerNumbers[{json.dumps(folder.name)}] = {json.dumps(readouts, separators=(',', ':'))};"
+    packed = json.dumps(readouts, separators=(",", ":"))
+    script = f"explorerNumbers[{json.dumps(folder.name)}] = {packed};"
     (folder / "numbers.js").write_text(script, encoding="utf-8")
 
 

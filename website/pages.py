@@ -47,14 +47,8 @@ def figure(cell: Cell, png: str, file: Path) -> str:
     """Save a figure, drawn at twice its size, and give the Markdown that shows it."""
     image = Image.open(io.BytesIO(base64.b64decode(png))).convert("RGB")
     image.save(file, lossless=True)
-    caption, alt = (
-        json.loads(
-            re.search(rf"#\| fig-{key}: (.*)", cell["source"])[1]
-            .replace("\\", "\\\\")
-            .replace('\\\\"', '\\"')
-        )
-        for key in ("cap", "alt")
-    )
+    given = dict(re.findall(r'(?m)^#\| fig-(\w+): "(.*)"$', cell["source"]))
+    caption, alt = (given[key].replace('\\"', '"') for key in ("cap", "alt"))
     size = f'width="{image.width // 2}" height="{image.height // 2}"'
     tag = f'<img src="{file.name}" alt="{escape(alt)}" {size} loading="lazy">'
     return f"::: {{.book-figure}}\n{fenced(tag, '{=html}')}\n\n{caption}\n:::"
@@ -121,11 +115,12 @@ def page(cells: list[Cell], path: Path, number: str, source: Path) -> str:
         else:
             parts += [code(cell, text), *shown]
     title, _, body = "\n\n".join(parts).partition("\n")
+    script = f'<script defer src="{root}explorer.js"></script>'
     front = {
         "title": f"{number} {title.removeprefix('# ')}".strip(),
         "order": int(path.stem[:2]) if path.stem[:2].isdecimal() else 0,
         "html-math-method": {"method": "katex", "url": f"{root}katex/"},
-        "header-includes": f'<link rel="icon" href="data:,"><script defer src="{root}explorer.js"></script>',
+        "header-includes": f'<link rel="icon" href="data:,">{script}',
     }
     download = f'<p class="download"><a href="{path.name}" download>Download this notebook</a></p>'
     header = "\n".join(f"{key}: {json.dumps(value)}" for key, value in front.items())

@@ -30,7 +30,7 @@ def test_complete_separation(link):
     assert lk.lr_test(fit, {"x": 0}).z == pytest.approx(np.sqrt(12 * np.log(2)))
     assert np.isnan(lk.wald_test(fit, {"x": 0}).pvalue)
     assert_allclose(lk.predict(fit, {"x": [0, 4, 9]})["estimate"], [0, np.nan, 1])
-    assert (lk.simulate(fit, 20, seed=1).T == LINE["y"]).all().all()
+    assert (LINE["y"] == lk.simulate(fit, 20, seed=1).T).all().all()
 
 
 def test_the_profile_under_complete_separation_has_one_finite_end():
