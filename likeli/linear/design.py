@@ -36,7 +36,7 @@ def offset_in(formula: Formula, variables: Mapping[str, Variable]) -> Any:
     """The sum of the formula's offsets."""
     return sum((numeric(variables[code], code)[0] for code in formula.offsets), 0.0)
 
-# %% ../../nbs/5_linear/01_design.ipynb #0fa9ca04
+# %% ../../nbs/5_linear/01_design.ipynb #4010f2e9
 @dataclass(frozen=True, eq=False)
 class Columns:
     """The right side of a formula, as numbers. `design` has only the columns that `keep` marks."""
@@ -84,7 +84,7 @@ class Columns:
             f"{cause}. It is shown as NaN, and the other coefficients are those of the model without it."
         ]
 
-
+# %% ../../nbs/5_linear/01_design.ipynb #ba7427a9
 def columns_of(frame: Frame, formula: Formula) -> Columns:
     """Every column that the formula asks for."""
     require_levels(formula, frame.variables)

@@ -15,7 +15,7 @@ from ..core.least_squares import squared_lengths
 from ..core.messages import require_choice
 from .lm import RegressionFit, require_regression
 
-# %% ../../nbs/5_linear/06_influence.ipynb #9bb33740
+# %% ../../nbs/5_linear/06_influence.ipynb #4c2dfacf
 class Diagnostics:
     """The residuals of a regression, each kind built from the simpler ones."""
 
@@ -90,7 +90,7 @@ def term_effects(fit: RegressionFit) -> pd.DataFrame:
     parts[(mask & ~np.isfinite(fit.best.estimates)).any(axis=1)] = np.nan
     return pd.DataFrame(parts.T, fit.frame.index, fit.terms)
 
-# %% ../../nbs/5_linear/06_influence.ipynb #db8e8a11
+# %% ../../nbs/5_linear/06_influence.ipynb #913b1b57
 KINDS = [
     "deviance",
     "response",

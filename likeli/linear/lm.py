@@ -28,7 +28,7 @@ from ..likelihood.fits import Fit, require_fit
 from .design import Columns, columns_of, read
 from .regression import LinearModel, Rows
 
-# %% ../../nbs/5_linear/03_lm.ipynb #bec91733
+# %% ../../nbs/5_linear/03_lm.ipynb #c4a5183e
 @dataclass(frozen=True, repr=False, eq=False)
 class RegressionFit(Fit):
     """A fitted linear or generalised linear model.
@@ -197,7 +197,7 @@ class RegressionFit(Fit):
     heading = "Regression"
     criteria: ClassVar[tuple[str, ...]] = ("bic", "aic")
 
-
+# %% ../../nbs/5_linear/03_lm.ipynb #93560e74
 F = TypeVar("F", bound=RegressionFit)
 
 
@@ -255,7 +255,7 @@ class LinearFit(RegressionFit):
             kind: f"{format_value(self.r_squared)}, adjusted {format_value(self.adj_r_squared)}",
         }
 
-# %% ../../nbs/5_linear/03_lm.ipynb #9e1858b5
+# %% ../../nbs/5_linear/03_lm.ipynb #2ff08c49
 def observed_in(frame: Frame, y: Array, trials: Any = 1.0) -> Observed:
     """The record of a response with the frame's weights."""
     weights = frame.extra("weights", 1.0) * trials
@@ -271,7 +271,7 @@ def single_response(frame: Frame, formula: Formula) -> Array:
         )
     return columns[0]
 
-
+# %% ../../nbs/5_linear/03_lm.ipynb #2f0941ba
 def _linear_fit(frame: Frame, formula: Formula, title: str) -> LinearFit:
     observed = observed_in(frame, single_response(frame, formula))
     columns = columns_of(frame, formula)

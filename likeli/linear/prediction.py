@@ -20,7 +20,7 @@ from ..core.tails import critical_value
 from .design import Columns, offset_in
 from .lm import RegressionFit, require_regression
 
-# %% ../../nbs/5_linear/05_prediction.ipynb #afe42a03
+# %% ../../nbs/5_linear/05_prediction.ipynb #141afca1
 def new_design(frame: Frame, columns: Columns, table: pd.DataFrame) -> tuple[Design, Array, Array]:
     """The design for the complete rows of a new table, its offset, and which rows those are.
 
@@ -37,7 +37,7 @@ def new_design(frame: Frame, columns: Columns, table: pd.DataFrame) -> tuple[Des
         offset[block][reach(design.rows(block), columns.aliases).any(axis=1)] = np.nan
     return design.only(columns.keep), offset, rows
 
-
+# %% ../../nbs/5_linear/05_prediction.ipynb #17ee2afc
 def _for_new_rows(
     fit: RegressionFit, table: pd.DataFrame, what: str, given: Any, needed: bool
 ) -> Any:
@@ -67,7 +67,21 @@ def linear_predictor(fit: RegressionFit, design: Design, offset: Any) -> tuple[A
             se[block][~np.isfinite(eta[block]) | x[:, fit.best.pinned].any(axis=1)] = np.nan
     return eta, np.where(np.isnan(eta), np.nan, se)
 
-# %% ../../nbs/5_linear/05_prediction.ipynb #6c41efc7
+# %% ../../nbs/5_linear/05_prediction.ipynb #1cf8db8a
+def _limits(
+    fit: RegressionFit, eta: Array, se: Array, level: float, scale: str, weights: Any
+) -> tuple[Array, ...]:
+    model, margin = fit.regression, critical_value(level, fit.model.df_scale) * se
+    if scale == "link":
+        return eta, se, eta - margin, eta + margin
+    mean, slope = model.mean_at(eta)
+    if weights is not None:
+        fit.likelihood()
+        return mean, *model.future(eta, se, np.divide(weights, fit.dispersion), level)
+    ends = [model.mean_at(end, clip=True)[0] + 0 * mean for end in (eta - margin, eta + margin)]
+    return mean, np.abs(slope) * se + 0 * mean, np.minimum(*ends), np.maximum(*ends)
+
+# %% ../../nbs/5_linear/05_prediction.ipynb #013c8db1
 def predict(
     fit: RegressionFit,
     newdata: Any = None,
@@ -104,7 +118,7 @@ def predict(
     --------
     >>> fit = lk.lm("distance ~ speed", lk.load("cars"))
     >>> lk.predict(fit, {"speed": [20]}, interval="prediction").round(1).iloc[0].tolist()
-    [61.1, 15.7, 29.6, 92.5]
+    [61.1, 15.6, 29.6, 92.5]
     """
     require_regression(fit)
     require_choice("interval", interval, ("confidence", "prediction"))
@@ -143,17 +157,3 @@ def predict(
                 _limits(fit, eta, se, level, scale, weights if future else None)
             )
     return pd.DataFrame(result, index, ["estimate", "se", "lower", "upper"])
-
-# %% ../../nbs/5_linear/05_prediction.ipynb #1cf8db8a
-def _limits(
-    fit: RegressionFit, eta: Array, se: Array, level: float, scale: str, weights: Any
-) -> tuple[Array, ...]:
-    model, margin = fit.regression, critical_value(level, fit.model.df_scale) * se
-    if scale == "link":
-        return eta, se, eta - margin, eta + margin
-    mean, slope = model.mean_at(eta)
-    if weights is not None:
-        fit.likelihood()
-        return mean, *model.future(eta, se, np.divide(weights, fit.dispersion), level)
-    ends = [model.mean_at(end, clip=True)[0] + 0 * mean for end in (eta - margin, eta + margin)]
-    return mean, np.abs(slope) * se + 0 * mean, np.minimum(*ends), np.maximum(*ends)

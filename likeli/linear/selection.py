@@ -19,7 +19,7 @@ from ..core.messages import LikeliError, require_choice
 from .anova import criterion_of, droppable, fall, submodel, term_test, widened, without
 from .lm import F, RegressionFit, announced, require_regression
 
-# %% ../../nbs/5_linear/08_selection.ipynb #51147440
+# %% ../../nbs/5_linear/08_selection.ipynb #43ef194c
 def _penalty(fit: RegressionFit, criterion: str) -> float:
     if not np.isfinite(fit.loglik):
         raise LikeliError(
@@ -34,43 +34,38 @@ def addable(terms: Sequence[Term], scope: Sequence[Term]) -> list[Term]:
     absent = [term for term in scope if term not in terms]
     return [term for term in absent if not any(set(other) < set(term) for other in absent)]
 
-# %% ../../nbs/5_linear/08_selection.ipynb #fb78acf0
+# %% ../../nbs/5_linear/08_selection.ipynb #2e6b66a9
 def _drops(fit: RegressionFit, penalty: float | None, alpha: float) -> Iterator[tuple[float, Term]]:
+    """The merit of dropping each term. With no penalty, it comes from a test."""
     terms, rank = fit.columns.formula.terms, len(fit.model.names)
     for term in droppable(terms):
         best, fewer = submodel(fit, without(terms, term))
         if fewer == rank:
-            yield np.inf, term
+            merit = np.inf
         elif penalty is None:
-            yield (
-                term_test(fall(fit.best, best), rank - fewer, fit).log_pvalue - np.log(alpha),
-                term,
-            )
+            merit = term_test(fall(fit.best, best), rank - fewer, fit).log_pvalue - np.log(alpha)
         else:
-            yield criterion_of(fit.best, rank, penalty) - criterion_of(best, fewer, penalty), term
+            merit = criterion_of(fit.best, rank, penalty) - criterion_of(best, fewer, penalty)
+        yield merit, term
 
-
+# %% ../../nbs/5_linear/08_selection.ipynb #6c3c0867
 def _adds(
     fit: RegressionFit, scope: Sequence[Term], penalty: float | None, alpha: float
 ) -> Iterator[tuple[float, Term]]:
+    """The merit of adding each term of the scope."""
     terms, rank = fit.columns.formula.terms, len(fit.model.names)
     for term in addable(terms, scope):
         larger = fit.refit([*terms, term])
         if (more := len(larger.model.names)) == rank or not larger.model.df_scale:
             continue
         if penalty is None:
-            yield (
-                np.log(alpha)
-                - term_test(fall(larger.best, fit.best), more - rank, larger).log_pvalue,
-                term,
-            )
+            test = term_test(fall(larger.best, fit.best), more - rank, larger)
+            merit = np.log(alpha) - test.log_pvalue
         else:
-            yield (
-                criterion_of(fit.best, rank, penalty) - criterion_of(larger.best, more, penalty),
-                term,
-            )
+            merit = criterion_of(fit.best, rank, penalty) - criterion_of(larger.best, more, penalty)
+        yield merit, term
 
-# %% ../../nbs/5_linear/08_selection.ipynb #47f42f4b
+# %% ../../nbs/5_linear/08_selection.ipynb #2245bca9
 def step(
     fit: F,
     direction: Literal["both", "backward", "forward"] = "both",
@@ -128,7 +123,7 @@ def step(
     table = pd.DataFrame(path, columns=["change", "formula", "df_resid", "deviance", "aic", "bic"])
     return announced(replace(fit, path=table.rename_axis("step")))
 
-# %% ../../nbs/5_linear/08_selection.ipynb #2cd28dd9
+# %% ../../nbs/5_linear/08_selection.ipynb #0a92dbc7
 MOST_SUBSETS = 2**15
 
 
@@ -141,7 +136,7 @@ def _subsets(
         if all(other in chosen for other in terms[:j] if set(other) < set(terms[j])):
             yield from _subsets(terms, (*chosen, terms[j]), j + 1)
 
-
+# %% ../../nbs/5_linear/08_selection.ipynb #2732f329
 def best_subsets(
     fit: RegressionFit, criterion: Literal["bic", "aic", "cp"] = "bic"
 ) -> pd.DataFrame:
