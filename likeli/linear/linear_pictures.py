@@ -161,12 +161,14 @@ def _draw_interaction(left: Axes, right: Axes, gap: float, tilt: float, centre: 
     left.plot(x[25:], y[25:], "s", color=ORANGE, ms=3.5, mew=0)
     left.plot(grid, first, color=BLUE, label="first group")
     left.plot(grid, first + apart, "--", color=ORANGE, label="second group")
-    left.plot([centre] * 2, [beta[0], beta[0] + beta[2]], color=RED, lw=3)
+    left.plot([centre] * 2, [beta[0], beta[0] + beta[2]], marker="o", color=RED, lw=3)
     left.set(xlim=(-1, 17), ylim=(-6, 21), xlabel="x", ylabel="y")
     right.fill_between(grid, apart - margin, apart + margin, color=GREEN, alpha=0.25, lw=0)
     right.plot([-1, 17], [0, 0], color=GREY, lw=0.8)
     right.plot(grid, apart, "-.", color=GREEN, label="gap, with 95% band")
-    right.plot([centre] * 2, [0, beta[2]], color=RED, lw=3, label="coefficient of group")
+    right.plot(
+        [centre] * 2, [0, beta[2]], marker="o", color=RED, lw=3, label="coefficient of group"
+    )
     right.set(xlim=(-1, 17), ylim=(-11, 14), xlabel="x", ylabel="second group − first")
     return {
         name: f"{beta[j]:z.2f} (se {se[j]:.2f}, {_p(beta[j] / se[j], 46)})"
