@@ -15,7 +15,7 @@ from .families import Family
 from .scoring import Scoring
 from ..linear.lm import RegressionFit, require_regression
 
-# %% ../../nbs/6_glms/08_dispersion.ipynb #32050fc5
+# %% ../../nbs/6_glms/08_dispersion.ipynb #c20872e9
 def log_density(family: Family, y: Array, mu: Array, k: Any) -> Array:
     """The log of the density or mass of each response."""
     if family.logpdf:
@@ -24,7 +24,7 @@ def log_density(family: Family, y: Array, mu: Array, k: Any) -> Array:
     law = family.law(mu, k)
     return np.asarray(law.logpmf(np.round(k * y)) if family.counts else law.logpdf(y))
 
-
+# %% ../../nbs/6_glms/08_dispersion.ipynb #3c30e06f
 @np.errstate(all="ignore")
 def saturated(model: Scoring, dispersion: float) -> float:
     """The log-likelihood when every mean equals its response."""
@@ -36,7 +36,7 @@ def saturated(model: Scoring, dispersion: float) -> float:
         )
     )
 
-
+# %% ../../nbs/6_glms/08_dispersion.ipynb #43448837
 def best_dispersion(model: Scoring, deviance: float, lost: int = 0) -> tuple[float, float]:
     """The dispersion that maximises the log-likelihood, and that maximum.
 

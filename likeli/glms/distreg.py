@@ -52,16 +52,13 @@ class Part:
         """The second derivative of the parameter with respect to eta, over the first."""
         return {"identity": 0.0, "log": 1.0, "logit": 1 - 2 * value}[self.link.name]
 
-# %% ../../nbs/6_glms/12_distreg.ipynb #ea5c7211
+# %% ../../nbs/6_glms/12_distreg.ipynb #3e69f4fc
 @dataclass(frozen=True, eq=False)
-class DistributionRegression(Likelihood):
-    """A named distribution whose parameters depend on covariates."""
+class _Predictors(Likelihood):
+    """The log-likelihood and its derivatives, when each parameter has a linear predictor."""
 
     distribution: Distribution
     parts: Mapping[str, Part]
-    columns: Mapping[str, Columns]
-
-    stacks = False
 
     @property
     def kinds(self) -> Sequence[Kind]:
@@ -131,6 +128,15 @@ class DistributionRegression(Likelihood):
     def information(self, values: Array, kind: Kind) -> Array:
         forth = np.linalg.inv(self.back)
         return np.asarray(forth.T @ self._derivatives(values, kind)[1] @ forth)
+
+# %% ../../nbs/6_glms/12_distreg.ipynb #ceb10c25
+@dataclass(frozen=True, eq=False)
+class DistributionRegression(_Predictors):
+    """A named distribution whose parameters depend on covariates."""
+
+    columns: Mapping[str, Columns]
+
+    stacks = False
 
     def spread(self, values: Array, kind: Kind) -> Array:
         turn = self._directions(np.eye(self.dimension)[:, self._free(values)])
@@ -233,7 +239,7 @@ class DistributionRegression(Likelihood):
     def tabulate(self, responses: Array) -> pd.DataFrame:
         return pd.DataFrame(responses.T, self.observed.rows)
 
-# %% ../../nbs/6_glms/12_distreg.ipynb #3e69f4fc
+# %% ../../nbs/6_glms/12_distreg.ipynb #db9d33cd
 @dataclass(frozen=True, repr=False, eq=False)
 class DistributionFit(Fit):
     """A fit from `distreg`. `parameters` and `law` give the fitted distribution of any row."""
@@ -301,7 +307,7 @@ class DistributionFit(Fit):
             self.concerns,
         )
 
-# %% ../../nbs/6_glms/12_distreg.ipynb #ccc2b303
+# %% ../../nbs/6_glms/12_distreg.ipynb #806a4ecd
 def _part(name: str, columns: Columns, distribution: Distribution) -> Part:
     link = {POSITIVE: log, UNIT: logit}.get(distribution.ranges[name], identity)
     n, p = columns.design.shape
@@ -312,7 +318,7 @@ def _part(name: str, columns: Columns, distribution: Distribution) -> Part:
     back = spread(columns.design, 1 / n)
     return Part(link, columns.design.times(back.T).T, back, columns.offset)
 
-
+# %% ../../nbs/6_glms/12_distreg.ipynb #ef6f7267
 @np.errstate(all="ignore")
 def _home(
     distribution: Distribution, y: Array, fixed: Mapping[str, Any], parts: Mapping[str, Part]
@@ -330,7 +336,13 @@ def _home(
         homes.append(part.back @ (np.broadcast_to(eta, len(y)) @ part.x) / len(y))
     return np.concatenate(homes)
 
-# %% ../../nbs/6_glms/12_distreg.ipynb #ceb10c25
+# %% ../../nbs/6_glms/12_distreg.ipynb #2daf0f76
+def _side(text: Any, frame: Frame, response: str) -> Formula:
+    """The formula for a parameter other than the main one."""
+    parsed = parse(f"{written(response)} ~ {text.partition('~')[2]}", frame.table.columns.tolist())
+    return replace(parsed, response="")
+
+# %% ../../nbs/6_glms/12_distreg.ipynb #3fb16bbc
 def distreg(formula: str, data: Any, dist: str, **formulas: str | float) -> DistributionFit:
     """Regression with any named distribution, and a formula for each of its parameters.
 
@@ -417,9 +429,3 @@ def distreg(formula: str, data: Any, dist: str, **formulas: str | float) -> Dist
     for concern in fit.concerns:
         warn(concern)
     return fit
-
-
-def _side(text: Any, frame: Frame, response: str) -> Formula:
-    """The formula for a parameter other than the main one."""
-    parsed = parse(f"{written(response)} ~ {text.partition('~')[2]}", frame.table.columns.tolist())
-    return replace(parsed, response="")

@@ -73,7 +73,7 @@ def log_ratio(residual: Any, mu: Any) -> Any:
     """log(y / mu), given y - mu."""
     return np.log1p(np.fmax(residual / mu, 2.0**-53 - 1))
 
-# %% ../../nbs/6_glms/01_families.ipynb #0012f1d7
+# %% ../../nbs/6_glms/01_families.ipynb #fe40d18f
 gaussian = Family(
     "gaussian",
     np.ones_like,
@@ -83,6 +83,7 @@ gaussian = Family(
     logpdf=lambda y, mu, k: Normal().logpdf(y, mu, k**-0.5),
 )
 
+# %% ../../nbs/6_glms/01_families.ipynb #e5b43eaa
 poisson = Family(
     "poisson",
     lambda mu: mu,
@@ -96,7 +97,7 @@ poisson = Family(
     logpdf=lambda y, mu, k: Poisson().logpdf(k * y, k * mu),
 )
 
-# %% ../../nbs/6_glms/01_families.ipynb #fe40d18f
+# %% ../../nbs/6_glms/01_families.ipynb #030e364f
 gamma = Family(
     "gamma",
     lambda mu: mu**2,
@@ -107,6 +108,7 @@ gamma = Family(
     logpdf=lambda y, mu, k: Gamma().logpdf(y, k, k / mu),
 )
 
+# %% ../../nbs/6_glms/01_families.ipynb #9a80714a
 inverse_gaussian = Family(
     "inverse_gaussian",
     lambda mu: mu**3,
@@ -116,7 +118,7 @@ inverse_gaussian = Family(
     law=lambda mu, k: scipy.stats.invgauss(mu / k, scale=k),
 )
 
-# %% ../../nbs/6_glms/01_families.ipynb #79e59b37
+# %% ../../nbs/6_glms/01_families.ipynb #87836b07
 def _binomial_parts(y: Any, mu: Any, rest: Any) -> tuple[Array, Array, Array]:
     """The residual, the variance and the unit deviance."""
     failures = 1 - y
@@ -124,7 +126,7 @@ def _binomial_parts(y: Any, mu: Any, rest: Any) -> tuple[Array, Array, Array]:
     deviance = 2 * (y * log_ratio(residual, mu) + failures * log_ratio(-residual, rest))
     return residual, mu * rest, deviance
 
-
+# %% ../../nbs/6_glms/01_families.ipynb #d5cc8df5
 binomial = Family(
     "binomial",
     lambda mu: mu * (1 - mu),
@@ -169,15 +171,16 @@ def negative_binomial(theta: float) -> Family:
         logpdf=lambda y, mu, k: NegativeBinomial().logpdf(k * y, k * mu, k * theta),
     )
 
-# %% ../../nbs/6_glms/01_families.ipynb #5afc7db4
+# %% ../../nbs/6_glms/01_families.ipynb #d0ae2c3e
 def quasi(family: Family) -> Family:
     """The same mean and variance, with an estimated dispersion and no distribution."""
     return replace(
         family, name=f"quasi{family.name}", known_dispersion=False, law=None, logpdf=None
     )
 
-
+# %% ../../nbs/6_glms/01_families.ipynb #83e4ba50
 _ESTIMATED = replace(negative_binomial(FAR), name="negative_binomial")
+
 _ALL = (
     gaussian,
     binomial,
@@ -188,9 +191,10 @@ _ALL = (
     quasi(binomial),
     quasi(poisson),
 )
+
 FAMILIES = {family.name: family for family in _ALL}
 
-
+# %% ../../nbs/6_glms/01_families.ipynb #43fe1260
 def as_family(family: Any) -> Family:
     """The family of that name, or the family itself."""
     if hasattr(family, "variance") and hasattr(family, "means"):

@@ -19,12 +19,12 @@ from ..preliminaries.results import TestResult
 from ..ratio.bootstrap import SimulatedTest
 from ..ratio.simulation import study
 
-# %% ../../nbs/6_glms/09_fit_tests.ipynb #23ae00da
+# %% ../../nbs/6_glms/09_fit_tests.ipynb #b77eb3a2
 def too_small(expected: Array) -> bool:
     """Cochran's rule: is any expected count below 1, or more than a fifth of them below 5?"""
     return bool(np.min(expected) < 1 or np.mean(expected < 5) > 0.2)
 
-
+# %% ../../nbs/6_glms/09_fit_tests.ipynb #6b3b68f4
 def _statistic(kind: str, model: Model) -> tuple[Array, Any]:
     best = model.maximise()
     fitted: Any = best.model
@@ -90,7 +90,7 @@ def goodness_of_fit(
         )
     return TestResult(name, null, statistic, fit.df_resid)
 
-# %% ../../nbs/6_glms/09_fit_tests.ipynb #07e2f558
+# %% ../../nbs/6_glms/09_fit_tests.ipynb #d5f4c369
 def calibration(fit: RegressionFit, groups: Any = 10) -> pd.DataFrame:
     """Observed and expected events in groups of similar fitted probability.
 
@@ -129,7 +129,7 @@ def calibration(fit: RegressionFit, groups: Any = 10) -> pd.DataFrame:
     )
     return table[table["trials"] > 0].reset_index(drop=True).rename_axis("group")
 
-
+# %% ../../nbs/6_glms/09_fit_tests.ipynb #4046e306
 def _quantiles(p: Array, trials: Array, groups: int) -> Array:
     """The usual sample quantiles, as if each row were written out once for each of its trials."""
     order = np.argsort(p)
@@ -141,14 +141,14 @@ def _quantiles(p: Array, trials: Array, groups: int) -> Array:
     )
     return np.asarray(below + (place % 1) * (above - below))
 
-# %% ../../nbs/6_glms/09_fit_tests.ipynb #451591ca
+# %% ../../nbs/6_glms/09_fit_tests.ipynb #af99970d
 @dataclass(frozen=True, repr=False, kw_only=True)
 class GroupedTest(TestResult):
     """A test result with the `table` of observed and expected counts behind it."""
 
     table: pd.DataFrame = field(compare=False)
 
-
+# %% ../../nbs/6_glms/09_fit_tests.ipynb #e31a1ba1
 def hosmer_lemeshow(fit: RegressionFit, groups: Any = 10) -> GroupedTest:
     """The Hosmer-Lemeshow test of a binomial fit, on the groups of `calibration`.
 

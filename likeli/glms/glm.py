@@ -25,7 +25,7 @@ from .overdispersion import NegativeBinomialGLM, theta_derivatives
 from ..linear.design import columns_of, read
 from ..linear.lm import RegressionFit, announced, observed_in, single_response
 
-# %% ../../nbs/6_glms/06_glm.ipynb #586e036a
+# %% ../../nbs/6_glms/06_glm.ipynb #5358e33e
 def _refuse(frame: Frame, name: str, y: Array, bad: Any, why: str) -> None:
     if np.any(bad):
         first = int(np.argmax(bad))
@@ -34,7 +34,7 @@ def _refuse(frame: Frame, name: str, y: Array, bad: Any, why: str) -> None:
             f"The response {name} is {y[first]:.8g} in row {listing(frame.index[[first]])}{more}, but {why}"
         )
 
-
+# %% ../../nbs/6_glms/06_glm.ipynb #8f8863a6
 def _binomial_response(frame: Frame, formula: Formula) -> Observed:
     """Proportions and trials, from any of the ways to write a binomial response."""
     response, name = frame.variables[formula.response], label(formula.response)
@@ -53,7 +53,7 @@ def _binomial_response(frame: Frame, formula: Formula) -> Observed:
         )
     return observed_in(frame, columns[0] / sum(columns), sum(columns))
 
-
+# %% ../../nbs/6_glms/06_glm.ipynb #5845b88e
 @np.errstate(all="ignore")
 def _response(frame: Frame, formula: Formula, family: Family) -> Observed:
     """The response, checked against the family's range."""
@@ -94,7 +94,7 @@ def _response(frame: Frame, formula: Formula, family: Family) -> Observed:
         _refuse(frame, name, y, ~is_whole(y * seen.weights) & ~is_whole(y), why)
     return seen
 
-# %% ../../nbs/6_glms/06_glm.ipynb #5de56645
+# %% ../../nbs/6_glms/06_glm.ipynb #f508aa92
 @dataclass(frozen=True, repr=False, eq=False)
 class GLMFit(RegressionFit):
     """A fitted GLM. It adds `family`, `link`, `trace` and, for a negative binomial, `theta`."""
@@ -217,7 +217,7 @@ def _glm_fit(
         )
     return GLMFit(best, title, model.nobs, frame, columns)
 
-# %% ../../nbs/6_glms/06_glm.ipynb #61741959
+# %% ../../nbs/6_glms/06_glm.ipynb #e8161e10
 def glm(
     formula: str,
     data: Any,

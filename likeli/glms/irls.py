@@ -19,7 +19,7 @@ from ..core.newton import inverse_root
 from .scoring import Scoring
 from ..linear.regression import Rows
 
-# %% ../../nbs/6_glms/04_irls.ipynb #0e0704a7
+# %% ../../nbs/6_glms/04_irls.ipynb #a1093e20
 @dataclass(frozen=True)
 class Point:
     """Coefficients, with what the model says there. For a stack, each field has a first axis."""
@@ -32,13 +32,13 @@ class Point:
     halvings: int = 0
     converged: Any = False
 
-
+# %% ../../nbs/6_glms/04_irls.ipynb #379ec034
 def point_at(model: Scoring, values: Array, eta: Array | None = None) -> Point:
     """The point with these coefficients; its deviance is not finite if they are impossible."""
     rows = model.rows_at(model.offset + model.design.times(values) if eta is None else eta)
     return Point(values, rows, model.total(rows.deviance))
 
-
+# %% ../../nbs/6_glms/04_irls.ipynb #9502eb18
 def _along(a: Array, score: Array) -> Array:
     return np.asarray((a @ (a.mT @ score[..., None]))[..., 0])
 

@@ -51,11 +51,15 @@ class Link:
         known = LINKS.get(self.name) is self
         return (as_link, (self.name,)) if known else super().__reduce_ex__(protocol)
 
-# %% ../../nbs/6_glms/02_links.ipynb #c672f85a
+# %% ../../nbs/6_glms/02_links.ipynb #430ea077
 identity = Link("identity", np.positive, np.positive, np.ones_like)
+
 log = Link("log", np.log, np.exp, np.exp, means=POSITIVE, rest=lambda eta: -np.expm1(eta))
+
 sqrt = Link("sqrt", np.sqrt, np.square, lambda eta: 2 * eta, means=POSITIVE)
+
 inverse = Link("inverse", np.reciprocal, np.reciprocal, lambda eta: -(eta**-2.0), means=POSITIVE)
+
 inverse_squared = Link(
     "inverse_squared",
     lambda mu: mu**-2.0,
@@ -64,24 +68,29 @@ inverse_squared = Link(
     means=POSITIVE,
 )
 
-# %% ../../nbs/6_glms/02_links.ipynb #430ea077
+# %% ../../nbs/6_glms/02_links.ipynb #c87ef8ab
 def _symmetric(name: str, quantile: Any, cdf: Any, density: Any) -> Link:
     """The link made by a distribution that is symmetric about zero."""
     return Link(name, quantile, cdf, density, means=UNIT, rest=lambda eta: cdf(-eta))
 
-
+# %% ../../nbs/6_glms/02_links.ipynb #e54bc544
 logit = _symmetric(
     "logit", special.logit, lambda eta: 1 / (1 + np.exp(-eta)), lambda eta: 0.5 / (1 + np.cosh(eta))
 )
+
 probit = _symmetric(
     "probit", special.ndtri, special.ndtr, lambda eta: np.exp(-(eta**2) / 2) / np.sqrt(2 * np.pi)
 )
+
+# %% ../../nbs/6_glms/02_links.ipynb #39b39a5f
 cauchit = _symmetric(
     "cauchit",
     lambda mu: np.where(mu % 1 == 0, np.copysign(np.inf, mu - 0.5), np.tan(np.pi * (mu - 0.5))),
     lambda eta: np.arctan2(1, -eta) / np.pi,
     lambda eta: 1 / (np.pi * (1 + eta**2)),
 )
+
+# %% ../../nbs/6_glms/02_links.ipynb #ee24de78
 cloglog = Link(
     "cloglog",
     lambda mu: np.log(-np.log1p(-mu)),
@@ -91,8 +100,9 @@ cloglog = Link(
     rest=lambda eta: np.exp(-np.exp(eta)),
 )
 
-# %% ../../nbs/6_glms/02_links.ipynb #d2fc5672
+# %% ../../nbs/6_glms/02_links.ipynb #9e884a4d
 _ALL = identity, log, inverse, inverse_squared, sqrt, logit, probit, cloglog, cauchit
+
 LINKS = {link.name: link for link in _ALL}
 
 

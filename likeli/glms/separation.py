@@ -20,7 +20,7 @@ from ..core.observed import Observed
 from .irls import Point, first_point, irls
 from .scoring import Scoring
 
-# %% ../../nbs/6_glms/07_separation.ipynb #8098f334
+# %% ../../nbs/6_glms/07_separation.ipynb #7d45a3f8
 def null_space(model: Scoring, rows: Array, basis: Array | None) -> tuple[Array, Array]:
     """Within `basis`, the directions that these rows can estimate, and those that do not move them."""
     every = np.eye(len(model.names)) if basis is None else basis
@@ -29,7 +29,7 @@ def null_space(model: Scoring, rows: Array, basis: Array | None) -> tuple[Array,
     keep, null = dependencies(model.design, 1.0 * rows, basis)
     return every[:, keep], reach(every, null)
 
-
+# %% ../../nbs/6_glms/07_separation.ipynb #1b2a435a
 def separating(
     model: Scoring, suspects: Array, values: Array, basis: Array | None
 ) -> tuple[Array, Array]:
@@ -42,7 +42,7 @@ def separating(
     v, gone[suspects] = widest_direction(cone, np.linalg.lstsq(null, values)[0])
     return null @ v, gone
 
-# %% ../../nbs/6_glms/07_separation.ipynb #fb02f9f5
+# %% ../../nbs/6_glms/07_separation.ipynb #35cebb15
 @dataclass(frozen=True)
 class Solution:
     """The top of a GLM's likelihood. `point.rows` are the limits, if some rows have `gone`."""
@@ -52,7 +52,7 @@ class Solution:
     direction: Array
     trace: tuple[Point, ...]
 
-
+# %% ../../nbs/6_glms/07_separation.ipynb #1a46d64d
 def solve(
     model: Scoring, origin: Array, basis: Array | None, guesses: Iterable[Array]
 ) -> Solution | None:
@@ -77,7 +77,7 @@ def solve(
         "the family's usual link, or the log link, and look for outliers."
     )
 
-# %% ../../nbs/6_glms/07_separation.ipynb #5589675c
+# %% ../../nbs/6_glms/07_separation.ipynb #bf55938d
 def _suspects(model: Scoring, at: Point, count: int, last: bool) -> Array:
     """The rows that may be separated, if the fit has given cause to ask."""
     if at.converged:  # a proof, unless weights that underflowed had to be propped up
@@ -91,7 +91,7 @@ def _suspects(model: Scoring, at: Point, count: int, last: bool) -> Array:
         & (np.abs(at.rows.residual) < closeness * np.abs(model.y - model.centre))
     )
 
-
+# %% ../../nbs/6_glms/07_separation.ipynb #7b5562df
 def _level(trace: list[Point]) -> bool:
     """Whether the deviance has stopped changing, which is all that a refit under a null needs."""
     return bool(trace[-50].deviance - trace[-1].deviance < 1e-10 * (1 + trace[-1].deviance))
@@ -100,7 +100,7 @@ def _level(trace: list[Point]) -> bool:
 def _brief(at: Point) -> Point:
     return replace(at, rows=None, spread=None)  # type: ignore[arg-type]
 
-# %% ../../nbs/6_glms/07_separation.ipynb #4ba3ad60
+# %% ../../nbs/6_glms/07_separation.ipynb #6f9cae29
 def _limit(
     model: Scoring,
     origin: Array,
@@ -138,7 +138,7 @@ def _limit(
     rows = replace(rows, slope=np.where(gone, 0, rows.slope), ratio=np.where(gone, 0, rows.ratio))
     return Solution(Point(values, rows, model.total(rows.deviance)), gone, direction, tuple(trace))
 
-
+# %% ../../nbs/6_glms/07_separation.ipynb #5926df38
 def escape_of(model: Scoring, gone: Array, basis: Array | None) -> Escape:
     """All the routes to infinity."""
     _, null = null_space(model, ~gone, basis)
