@@ -178,7 +178,8 @@ def _draw_irls(left: Axes, right: Axes, step: int, start: str, halving: str) -> 
     (x, _, y), (b, after) = _beetles(), _path(start, halving == "on")[step : step + 2]
     (z, w, deviance), now, then = _working(b), *(c[0] + c[1] * (_DOSES - 1.8) for c in (b, after))
     left.plot(_DOSES, special.expit(now), color=BLUE, label="this step")
-    left.plot(_DOSES, special.expit(then), "--", color=ORANGE, label="next step")
+    label = "next, halved if need be" if halving == "on" else "next step, in full"
+    left.plot(_DOSES, special.expit(then), "--", color=ORANGE, label=label)
     left.plot(x, y, "o", color=BLACK, label="beetles")
     left.set(xlim=(1.65, 1.95), ylim=(-0.03, 1.03), xlabel=_DOSE, ylabel="proportion killed")
     right.plot(_DOSES, now, color=BLUE)
