@@ -59,3 +59,9 @@ from .glms.fit_tests import hosmer_lemeshow as hosmer_lemeshow
 from .glms.overdispersion import robust as robust
 from .glms.distreg import distreg as distreg
 from .glms.calibration_pictures import plot_calibration as plot_calibration
+from .tables.odds import odds_ratio as odds_ratio
+from .tables.odds import relative_risk as relative_risk
+from .tables.independence import independence_test as independence_test
+from .tables.strata import mantel_haenszel as mantel_haenszel
+from .tables.loglinear import loglinear as loglinear
+from .tables.table_pictures import plot_mosaic as plot_mosaic
