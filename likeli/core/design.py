@@ -61,7 +61,7 @@ class Design:
         return len(self.dense), len(self.shift)
 
     def blocks(self, width: int | None = None) -> Iterator[slice]:
-        size = max(2 * (width or 0), 256, 65_536 // max(width or len(self.at), 1))
+        size = max(2 * (width or 0), 256, 40_000 // max(width or len(self.at), 1))
         return (slice(first, first + size) for first in range(0, len(self.dense), size))
 
     def times(self, beta: Array) -> Array:

@@ -12,12 +12,28 @@ import numpy as np
 from .inputs import Array
 
 # %% ../../nbs/A_core/08_newton.ipynb #475954ad
+def _by_columns(matrix: Array) -> Array:
+    j, p = np.ascontiguousarray(matrix.T), matrix.shape[-1]
+    columns = np.zeros_like(j)
+    for k in range(p):
+        along = (columns[:k] * j[k]).sum(axis=1)
+        columns[k] = np.eye(p)[k, :, None] - (along[:, None] * columns[:k]).sum(axis=0)
+        rest = j[k, k] - (along**2).sum(axis=0)
+        columns[k] /= np.sqrt(np.where(rest > 1e-15 * np.abs(j[k, k]), rest, np.nan))
+    return np.asarray(columns.T + 0 * columns[-1:, :1].T)  # NaN in one column spoils them all
+
+# %% ../../nbs/A_core/08_newton.ipynb #326737ff
 def inverse_root(matrix: Array, *, absolute: bool = False) -> Array:
     """A matrix A with A A' = inv(matrix), for one matrix or a stack.
 
     With `absolute`, negative eigenvalues count as positive, so that a Newton step goes uphill.
     """
     with np.errstate(all="ignore"):
+        if matrix.ndim == 3 and len(matrix) > 8 * matrix.shape[-1] and matrix.shape[-1] < 12:
+            root = _by_columns(matrix)
+            if (odd := np.isnan(root).any(axis=(1, 2))).any() and absolute:
+                root[odd] = inverse_root(matrix[odd, None], absolute=True)[:, 0]
+            return root
         size = np.sqrt(np.abs(np.diagonal(matrix, axis1=-2, axis2=-1)))[..., None]
         scaled = matrix / size / size.mT
         usable = np.isfinite(scaled).all(axis=(-2, -1), keepdims=True)

@@ -43,11 +43,18 @@ class Restriction:
         basis[self.held] = self.slopes
         return basis
 
+    @cached_property
+    def tied(self) -> bool:
+        """Whether any held parameter depends on the free ones."""
+        return bool(self.slopes.any())
+
     def expand(self, free: Array) -> Array:
         """All the parameters, given the free ones along the last axis."""
+        if not self.held.size:
+            return free
         full = np.empty((*free.shape[:-1], sum(self.slopes.shape)))
         full[..., self.free] = free
-        full[..., self.held] = self.values + free @ self.slopes.T
+        full[..., self.held] = self.values + free @ self.slopes.T if self.tied else self.values
         return full
 
 # %% ../../nbs/A_core/06_restrictions.ipynb #a2c5aab9

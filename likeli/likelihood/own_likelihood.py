@@ -14,6 +14,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from ..core.climbing import within
 from ..core.derivatives import Function, shape_at
 from ..core.escape import Escape
 from ..core.inputs import Array, as_sample
@@ -21,7 +22,7 @@ from ..core.messages import LikeliError, listing
 from ..core.observed import Observed
 from ..core.parameters import as_box, as_values, by_name
 from ..core.restrictions import Restriction, holding
-from ..core.search import Peak, search
+from ..core.search import Peak, nudge, search
 from .fits import Kind, Maximum, Model, Simulator
 
 # %% ../../nbs/2_likelihood/05_own_likelihood.ipynb #1a97aa5e
@@ -33,12 +34,14 @@ def _rescue(f: Function, x: Array) -> Iterator[Array]:
             yield from (point for point in moved if np.isfinite(f(point)))
 
 
-def _steps_within(steps: Array | None, restriction: Restriction) -> Array | None:
-    """Difference steps for the free parameters, from those that suited all of them."""
-    if steps is None:
+def _spread_within(peak: Peak | None, restriction: Restriction) -> Array | None:
+    """The spread of the free parameters, from that of them all."""
+    if peak is None or (spread := peak.spread) is None or not restriction.free.size:
         return None
-    size = np.linalg.norm(steps, axis=1)[:, None]
-    return np.linalg.inv(np.linalg.qr(np.linalg.solve(steps / size, restriction.basis / size), "r"))
+    size = np.linalg.norm(spread, axis=1)[:, None]
+    return np.linalg.inv(
+        np.linalg.qr(np.linalg.solve(spread / size, restriction.basis / size), "r")
+    )
 
 # %% ../../nbs/2_likelihood/05_own_likelihood.ipynb #189b75a4
 def _escape(estimates: Array) -> Escape | None:
@@ -75,7 +78,7 @@ class Likelihood:
     fixed: Mapping[str, Any]
     home: Array  # a possible value of the parameters: the start, and later the maximum
     pinned: Array | None = field(default=None, kw_only=True)
-    steps: Array | None = field(default=None, kw_only=True)
+    peak: Peak | None = field(default=None, kw_only=True)  # the unrestricted maximum, once known
 
     df_scale = np.inf
 
@@ -100,6 +103,8 @@ class Likelihood:
         return self._numerically(self.objective, values)[1]
 
     def spread(self, values: Array, kind: Kind) -> Array:
+        if self.peak and self.peak.exact and np.array_equal(values, self.peak.values):
+            return np.asarray(self.peak.spread)
         return self._numerically(self.objective, values)[2]
 
     def _free(self, values: Array) -> Array:
@@ -113,7 +118,12 @@ class Likelihood:
         free = self._free(values)
         axes, gaps = np.eye(len(values))[:, free], np.where(free, 0, np.nan)
         rest = np.where(free, 0.0, values)
-        shape = shape_at(lambda x: f(rest + axes @ x), values[free], self.steps)
+        steps = (
+            self.peak.spread / 50
+            if self.peak and self.peak.spread is not None and free.all()
+            else None
+        )
+        shape = shape_at(lambda x: f(rest + axes @ x), values[free], steps)
         with np.errstate(all="ignore"):
             gradient, hessian = shape.derivatives()
             if not shape.hessian.any() and not np.isfinite(
@@ -133,6 +143,9 @@ class Likelihood:
         def f(x: Array) -> float:
             return float(self.objective(restriction.expand(x)))
 
+        known, near = _spread_within(self.peak, restriction), None if start is None else start[free]
+        if near is not None and known is not None and (top := nudge(f, near, f(near), known)):
+            return self._at(restriction, top)
         guesses = (
             np.clip(x[free], lower[free], upper[free]) for x in self._starts(restriction, start)
         )
@@ -141,7 +154,7 @@ class Likelihood:
         if not starts or not free.size:
             x = self.home[free]
             return self._at(restriction, Peak(x, f(x), x, np.zeros(len(x), bool)))
-        names, steps = [self.names[j] for j in free], _steps_within(self.steps, restriction)
+        names, steps = [self.names[j] for j in free], None if known is None else known / 50
         peak = search(f, starts, lower[free], upper[free], names, steps=steps, quick=quick)
         return self._at(restriction, peak)
 
@@ -154,8 +167,9 @@ class Likelihood:
         values, pinned = restriction.expand(peak.values), np.zeros(self.dimension, bool)
         estimates = values.copy()
         estimates[restriction.free], pinned[restriction.free] = peak.estimates, peak.pinned
-        steps = None if restriction.held.size else peak.steps
-        model: Any = replace(self, home=values, pinned=pinned, steps=steps)
+        model: Any = replace(
+            self, home=values, pinned=pinned, peak=None if restriction.held.size else peak
+        )
         escape, notes = _escape(estimates), _remarks(self.names, estimates, pinned, self.box)
         return Maximum(model, values, peak.height, estimates, pinned, escape, notes)
 
@@ -207,19 +221,19 @@ class FunctionModel(Likelihood):
     def _named(self, values: Array) -> dict[str, Any]:
         return dict(zip(self.names, values, strict=True)) | dict(self.fixed)
 
-    def terms(self, values: Array) -> Array:
+    def terms(self, values: Array, total: bool = False) -> Array:
         with np.errstate(all="ignore", invalid="raise" if self.strict else "ignore"):
-            return np.asarray(self.loglik(self.data, **self._named(values)), float)
+            terms = np.asarray(self.loglik(self.data, **self._named(values)), float)
+            return np.asarray(terms.sum()) if total else terms
 
     def objective(self, values: Array) -> float:
-        if not ((values >= self.box[0]) & (values <= self.box[1])).all():
+        if not within(values, *self.box):
             return -np.inf
         try:
-            with np.errstate(all="ignore"):
-                total = float(self.terms(values).sum())
+            total: float = self.terms(values, total=True).item()
         except (ArithmeticError, ValueError):  # such as math.log of a negative number
             return -np.inf
-        return -np.inf if np.isnan(total) else total
+        return total if total == total else -np.inf
 
     def maximise(
         self, restriction: Restriction | None = None, start: Array | None = None
@@ -251,7 +265,9 @@ class FunctionModel(Likelihood):
         ]
 
     def with_response(self, response: Any) -> Self:
-        return replace(self, data=response, pinned=None)
+        return replace(
+            self, data=response, pinned=None, peak=self.peak and replace(self.peak, exact=False)
+        )
 
     def tabulate(self, responses: Any) -> Any:
         return responses

@@ -80,11 +80,7 @@ class SampleModel(Likelihood):
         return self._numerically(self._curve(values, kind), values)[2]
 
     def _known(self, restriction: Restriction) -> Known:
-        held = (
-            ()
-            if restriction.slopes.any()
-            else zip(restriction.held, restriction.values, strict=True)
-        )
+        held = () if restriction.tied else zip(restriction.held, restriction.values, strict=True)
         return {**self.fixed, **{self.names[j]: value for j, value in held}}
 
     def _vector(self, guess: Known, known: Known) -> Array:
@@ -132,7 +128,7 @@ class SampleModel(Likelihood):
 
     def with_response(self, response: Array) -> Self:
         return replace(
-            self, observed=Observed(self.observed.rows, response), pinned=None, steps=None
+            self, observed=Observed(self.observed.rows, response), pinned=None, peak=None
         )
 
     def tabulate(self, responses: Array) -> pd.DataFrame:
@@ -216,7 +212,7 @@ class ExactSampleModel(SampleModel):
     def _quickly(self, restriction: Restriction, start: Array | None) -> Array:
         """The free parameters by formula or by Newton's method; NaN where neither finds them."""
         known, free, basis = self._known(restriction), restriction.free, restriction.basis
-        formula = None if restriction.slopes.any() else self.distribution.closed_form(self.y, known)
+        formula = None if restriction.tied else self.distribution.closed_form(self.y, known)
         x = np.atleast_2d(self._vector(formula or {}, known)[..., free])
         if (todo := np.flatnonzero(np.isnan(x).any(axis=1))).size:
             y = np.atleast_2d(self.y)[todo]

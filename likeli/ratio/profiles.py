@@ -94,7 +94,32 @@ def _crossing(curve: Profile, inside: float, outside: float, cut: float) -> tupl
 
     limit = float(brentq(excess, inside, outside, xtol=1e-15 * abs(outside - inside), maxiter=300))
     within = [c for c in curve.found if excess(c) <= 0]
+    beyond = min(curve.found.keys() - within, key=lambda c: abs(c - limit), default=limit)
+    if abs(excess(limit)) > 0.01 and np.isfinite(curve.root(beyond)):
+        raise LikeliError(
+            f"The profile likelihood jumps at {limit:g}, where the refits pass from one local maximum to "
+            "another, so its limit cannot be trusted. Use method='wald', or lk.bootstrap."
+        )
     return limit, min(within, key=lambda c: abs(c - limit))
+
+# %% ../../nbs/4_ratio/03_profiles.ipynb #cb1c7ef1
+def _extrapolated(curve: Profile, side: int, cut: float) -> float | None:
+    root, pace = 0.0, curve.unit
+    trial, end = curve.centre + side * cut * pace, curve.end(side)
+    for _ in range(4 if curve.ridge.any() else 0):
+        if side * (trial - end) >= 0 or not _is_inside(curve, trial, 1.25 * cut):
+            break
+        before, root = (root, pace), curve.root(trial)
+        if root < 0.8 * cut or root == before[0]:
+            break
+        pace = abs(trial - curve.centre) / root
+        trial = curve.centre + side * cut * (
+            pace + (pace - before[1]) * (cut - root) / (root - before[0])
+        )
+        bend = max(abs(pace / curve.unit - 1), 0.01)
+        if abs(cut - root) * max(abs(cut - before[0]), 1e-3) * bend < 5e-8:
+            return trial
+    return None
 
 # %% ../../nbs/4_ratio/03_profiles.ipynb #c06dab92
 def profile_limit(curve: Profile, side: int, cut: float) -> tuple[float, float]:
@@ -102,6 +127,8 @@ def profile_limit(curve: Profile, side: int, cut: float) -> tuple[float, float]:
     inside, end = _inside(curve, cut), curve.end(side)
     if curve.estimate == end or np.isnan(curve.estimate):
         return end, inside
+    if (quick := _extrapolated(curve, side, cut)) is not None:
+        return quick, quick
     origin, trial, refusal = inside, inside + side * cut * curve.unit, None
     for _ in range(200):
         if side * (trial - end) >= 0:  # past the bound: is the bound itself good enough?
