@@ -110,4 +110,14 @@ def clean(column: pd.Series, name: str) -> Array | Factor | pd.Series:
     kind = pd.api.types.infer_dtype(column, skipna=True)
     if kind in _NUMERIC:
         return as_floats(column, f"Column {name!r}")
-    return column.reset_index(drop=True) if kind in _TIMES else as_factor(column)
+    if kind in _TIMES:
+        return column.reset_index(drop=True)
+    factor = as_factor(column)
+    padded = (
+        kind != "categorical"
+        and (factor.codes < 0).any()
+        and column[factor.codes < 0].notna().any()
+    )
+    if padded and pd.to_numeric(pd.Series(factor.levels), errors="coerce").notna().all():
+        return as_floats(column, f"Column {name!r}")  # only cells of spaces made it text
+    return factor

@@ -33,7 +33,11 @@ def test_agrees_with_r(r):
     def same(got, wanted, what):
         wanted = np.array(wanted, float)
         assert_allclose(
-            np.asarray(got, float), wanted, rtol=1e-6, atol=1e-9 * (what in ("partial", "profile limits")), err_msg=what
+            np.asarray(got, float),
+            wanted,
+            rtol=1e-6,
+            atol=1e-9 * (what in ("partial", "profile limits")),
+            err_msg=what,
         )
 
     weights = "w" if r["weighted"] else None

@@ -179,3 +179,11 @@ def test_c_says_that_labels_are_meant_and_dates_can_give_a_number():
 def test_bad_weights(options, cause):
     with pytest.raises(lk.LikeliError, match=cause):
         lk.lm("volume ~ girth", TREES, **options)
+
+
+def test_a_cell_of_spaces_among_numbers_is_a_missing_value():
+    frame = pd.read_csv(io.StringIO(saved(TREES).replace("\n8.3,", "\n ,")))
+    assert_allclose(
+        lk.lm("volume ~ girth", frame).params,
+        np.polyfit(TREES["girth"][1:], TREES["volume"][1:], 1)[::-1],
+    )
