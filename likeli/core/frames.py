@@ -105,12 +105,11 @@ class _Reader:
                 return as_factor(self.stored[name].iloc[rows])
             if not isinstance(x, Factor):
                 return x.iloc[rows].reset_index(drop=True) if isinstance(x, pd.Series) else x[rows]
-            x = x.on(rows)
             if self.checked and role == "value":
                 if self.stored[name].dtype != "category":
                     refuse_disguised(x, name)
-                refuse_twins(x, name)
-            return x
+                refuse_twins(x.on(rows), name)
+            return x.on(rows)
 
         value = evaluate(code, column, self.names, self.outside, memory)
         return as_variable(value, code, self.table.index[rows])
