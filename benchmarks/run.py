@@ -47,9 +47,8 @@ def run_job(name: str, scale: float) -> bool:
             f"{ratios[-1]:5.1f}x  {'agrees' if gap <= job.tolerance else 'DIFFERS'} to {gap:.0e}",
         )
     if ratios:
-        print(
-            f"  {min(ratios):.1f}x the fastest peer: {'met' if min(ratios) >= job.target else 'MISSED'}"
-        )
+        verdict = "met" if min(ratios) >= job.target else "MISSED"
+        print(f"  {min(ratios):.1f}x the fastest peer: {verdict}")
     return agreed
 
 
@@ -59,9 +58,8 @@ def main() -> None:
     parser.add_argument("--scale", type=float, default=1)
     parser.add_argument("--survey", action="store_true")
     options = parser.parse_args()
-    print(
-        f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, NumPy {np.__version__}"
-    )
+    versions = f"Python {platform.python_version()}, NumPy {np.__version__}"
+    print(f"{platform.machine()}, {os.cpu_count()} cores, {versions}")
 
     def chosen(name: str) -> bool:
         return not options.words or any(word in name for word in options.words)

@@ -46,6 +46,5 @@ def slider_ratios() -> None:
         ours, theirs = slide(explorer)
         ratios.append(theirs / ours)
         print(f"  {name:<32}{1000 * ours:10.1f} ms{1000 * theirs:8.0f} ms  {ratios[-1]:5.1f}x")
-    print(
-        f"  median {np.median(ratios):.1f}x, least {min(ratios):.1f}x: {'met' if min(ratios) >= 3 else 'MISSED'}"
-    )
+    verdict = "met" if min(ratios) >= 3 else "MISSED"
+    print(f"  median {np.median(ratios):.1f}x, least {min(ratios):.1f}x: {verdict}")

@@ -117,7 +117,7 @@ CALLS: dict[str, Callable[[int], Any]] = {
 }
 STARTS = {
     "import likeli": "import likeli",
-    "import, load and a first glm": "import likeli as lk; lk.glm('cyclones ~ 1', lk.load('cyclones'), 'poisson')",
+    "import and a first glm": "import likeli as lk; lk.glm('y ~ 1', {'y': [1, 3]}, 'poisson')",
 }
 
 

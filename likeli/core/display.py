@@ -42,6 +42,14 @@ class Table(pd.DataFrame):  # type: ignore[misc]
     def _constructor(self) -> type["Table"]:
         return Table
 
+    def round(self, decimals: Any = 0, *args: Any, **options: Any) -> "Table":
+        """Round as usual, except that a p-value which would become 0 keeps two figures."""
+        rounded: Table = super().round(decimals, *args, **options)
+        if "pvalue" in self and pd.api.types.is_float_dtype(self["pvalue"]):
+            figures = self["pvalue"].map("{:.1e}".format).astype(float)
+            rounded["pvalue"] = rounded["pvalue"].mask(rounded["pvalue"] == 0, figures)
+        return rounded
+
     def _shown(self) -> pd.DataFrame:
         plain = pd.DataFrame(self)
         if "pvalue" in plain and pd.api.types.is_float_dtype(plain["pvalue"]):

@@ -138,7 +138,7 @@ def _between(fits: Sequence[Fit], test: Test) -> pd.DataFrame:
     largest, rows = max(fits, key=lambda fit: fit.model.dimension), []
     for earlier, later in pairwise(fits):
         null = hypothesis(earlier, later)
-        change = fall(null.fit.best, (later if null.fit is earlier else earlier).best)
+        change = fall(null.fit.best, null.best)
         size = change if test == "lr" else _size(test, earlier, later)
         rows.append(_row(change, null.df, size, largest, null.ends == 1))
     return _table(rows, (fit.title for fit in fits[1:]), "model")

@@ -82,8 +82,9 @@ class RegressionFit(Fit):
     @cached_property
     def fits_exactly(self) -> bool:
         """Whether an estimated dispersion is zero, but for rounding."""
-        noise = 1e-13 * np.abs(self.regression.y).max()
-        return bool(np.isfinite(self.model.df_scale) and np.abs(self.rows.residual).max() <= noise)
+        if np.isinf(self.model.df_scale):
+            return False
+        return bool(np.abs(self.rows.residual).max() <= 1e-13 * np.abs(self.regression.y).max())
 
     @property
     def formula(self) -> str:

@@ -38,7 +38,7 @@ def addable(terms: Sequence[Term], scope: Sequence[Term]) -> list[Term]:
 def _drops(fit: RegressionFit, penalty: float | None, alpha: float) -> Iterator[tuple[float, Term]]:
     """The merit of dropping each term. With no penalty, it comes from a test."""
     terms, rank = fit.columns.formula.terms, len(fit.model.names)
-    for term in droppable(terms):
+    for term in with_progress(droppable(terms), "model"):
         best, fewer = submodel(fit, without(terms, term))
         if fewer == rank:
             merit = np.inf
@@ -54,7 +54,7 @@ def _adds(
 ) -> Iterator[tuple[float, Term]]:
     """The merit of adding each term of the scope."""
     terms, rank = fit.columns.formula.terms, len(fit.model.names)
-    for term in addable(terms, scope):
+    for term in with_progress(addable(terms, scope), "model"):
         larger = fit.refit([*terms, term])
         if (more := len(larger.model.names)) == rank or not larger.model.df_scale:
             continue
@@ -116,7 +116,7 @@ def step(
         ):
             moves += _adds(fit, every, penalty, alpha)
         if worthwhile := [move for move in moves if move[0] > 1e-9]:
-            term = max(worthwhile, key=lambda move: move[0])[1]
+            term = max(reversed(worthwhile), key=lambda move: move[0])[1]
             change = f"{'-' if term in terms else '+'} {term_label(term)}"
             now = fit.columns.formula.terms
             fit = fit.refit(without(now, term) if term in terms else [*now, term])

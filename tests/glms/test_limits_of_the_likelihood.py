@@ -177,7 +177,7 @@ def test_an_aliased_column_changes_nothing_else(family):
     assert_allclose(
         lk.predict(fit, new)["estimate"], lk.predict(plain, new)["estimate"] * [1, np.nan]
     )
-    assert lk.step(fit).aic == pytest.approx(plain.aic)
+    assert lk.step(fit).path["change"][1] == "- both"
     with pytest.raises(lk.LikeliError, match="aliased"):
         lk.lr_test(fit, {"both": 0})
 
