@@ -150,7 +150,7 @@ def ordinary_fits():
     d = pd.DataFrame({"x": rng.normal(size=300), "z": rng.normal(size=300)})
     d = d.assign(amount=rng.gamma(5, np.exp(d["z"] / 4)), count=rng.poisson(np.exp(1 + d["z"] / 4)))
     yield lk.lm("amount ~ x + z", d[:8])
-    yield lk.glm("amount ~ x + z", d[:60], "gamma", link="log")
+    yield lk.glm("amount ~ x + z", d, "gamma", link="log")
     yield lk.glm("count ~ x + z", d[:60], "poisson")
     yield lk.glm("I(count > 2) ~ x + z", d, "binomial", link="probit")
 

@@ -26,7 +26,9 @@ class Factor:
     def on(self, rows: Array | slice) -> "Factor":
         """Some of the rows, with only the levels that they use."""
         codes = self.codes[rows]
-        used = np.bincount(codes + 1, minlength=len(self.levels) + 1)[1:] > 0
+        used = np.zeros(len(self.levels) + 1, bool)
+        used[codes] = True
+        used = used[:-1]
         if not used.all():
             codes = np.append(np.cumsum(used) - 1, -1)[codes]
         levels = tuple(level for level, keep in zip(self.levels, used, strict=True) if keep)

@@ -27,7 +27,7 @@ class Indicators:
         return u if self.by is None else u * self.by
 
     def times(self, beta: Array) -> Array:
-        return self.scaled((self.coding @ beta[..., self.at].T).T[..., self.codes])
+        return self.scaled((self.coding @ beta[..., self.at].T).T.take(self.codes, axis=-1))
 
     def inner(self, u: Array) -> Array:
         return np.asarray(
@@ -69,7 +69,7 @@ class Design:
         moved = beta[..., self.at]
         if self.shift.any():
             moved[..., 0] += beta @ self.shift
-        eta = moved @ self.dense.T
+        eta = moved * self.dense[:, 0] if len(self.at) == 1 else moved @ self.dense.T
         for block in self.indicators:
             eta += block.times(beta)
         return np.asarray(eta)
@@ -129,7 +129,7 @@ class Design:
     def on(self, rows: Array | slice) -> "Design":
         """The design for some of the rows."""
         blocks = tuple(block.on(rows) for block in self.indicators)
-        return Design(np.asfortranarray(self.dense[rows]), self.at, self.shift, blocks)
+        return Design(np.asfortranarray(self.dense.T[:, rows].T), self.at, self.shift, blocks)
 
     def only(self, keep: Array) -> "Design":
         """The design with only the columns that a mask marks, which must include any intercept."""

@@ -92,10 +92,14 @@ class _Reader:
         self.stored = {name: _column(table, name) for name in columns_in(codes, self.names)}
         self.cleaned = {name: clean(column, name) for name, column in self.stored.items()}
 
+    @np.errstate(over="ignore")
     def complete(self) -> Array:
         complete = np.ones(len(self.table), bool)
         for x in self.cleaned.values():
-            complete &= x.codes >= 0 if isinstance(x, Factor) else np.asarray(x == x, bool)
+            if not isinstance(x, np.ndarray) or np.isnan(
+                np.einsum("i,i", x, x)
+            ):  # quicker than looking
+                complete &= x.codes >= 0 if isinstance(x, Factor) else np.asarray(x == x, bool)
         return complete
 
     def variable(self, code: str, rows: Array | slice, memory: list[dict[str, Any]]) -> Variable:
@@ -149,7 +153,8 @@ class Frame:
             self.outside
         )
         reader = _Reader(self.table, codes, outside, checked=True)
-        rows = self.rows[reader.complete()[self.chosen]]
+        complete = reader.complete()[self.chosen]
+        rows = self.rows if complete.all() else self.rows[complete]
         frame = replace(
             self, rows=rows, left_out=self.left_out + len(self.rows) - len(rows), outside=outside
         )
@@ -198,7 +203,7 @@ def repeated(freq: Array) -> Array:
     return np.repeat(np.arange(len(freq)), freq.astype(int))
 
 
-def on_rows(x: Any, rows: Array) -> Any:
+def on_rows(x: Any, rows: Array | slice) -> Any:
     """Some entries of an array; or a single number, which stands for them all."""
     return x[rows] if np.ndim(x) else x
 

@@ -7,7 +7,6 @@ __all__ = ['upper', 'triangle', 'spread', 'solve', 'dependencies', 'is_sound', '
 from typing import Any
 
 import numpy as np
-from scipy.linalg import lapack
 
 from .design import Design
 from .inputs import Array
@@ -29,15 +28,17 @@ def triangle(design: Design, w: Any) -> Array:
 
 
 def _inverse(r: Array) -> Array:
-    inverse, singular = lapack.dtrtri(r)
-    return np.full_like(r, np.nan) if singular else np.asarray(inverse)
+    usable = np.diag(r).all() and np.isfinite(r).all()
+    return np.linalg.inv(r) if usable else np.full_like(r, np.nan)
 
 
 def _by_cholesky(gram: Array) -> Array:
     if gram.ndim > 2:
         return inverse_root(gram)
-    r, failed = lapack.dpotrf(gram)
-    return np.full_like(r, np.nan) if failed else _inverse(r)
+    try:
+        return _inverse(np.linalg.cholesky(gram, upper=True))
+    except np.linalg.LinAlgError:
+        return np.full_like(gram, np.nan)
 
 # %% ../../nbs/A_core/23_least_squares.ipynb #217b8624
 def _condition(a: Array, lengths: Array) -> Any:

@@ -14,7 +14,12 @@ from scipy import special
 def upper_tail(chi_squared: Any, df: Any, df_scale: float = math.inf) -> Any:
     """The probability of a statistic this large or larger, for numbers or arrays."""
     if math.isinf(df_scale):
-        return special.chdtrc(df, chi_squared)
+        one = np.ndim(df) == 0 and df == 1  # a normal tail, which is many times quicker
+        return (
+            special.erfc(np.sqrt(np.maximum(chi_squared, 0) / 2))
+            if one
+            else special.chdtrc(df, chi_squared)
+        )
     return special.fdtrc(df, df_scale, np.divide(chi_squared, df))
 
 

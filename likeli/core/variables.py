@@ -191,7 +191,9 @@ def as_variable(value: Any, code: str, rows: pd.Index) -> Variable:
             f"{name} does not give one value for each row. Are its columns in the frame?"
         )
     for part in parts:
-        if isinstance(variable, Numbers) and 1e-200 < part @ part < 1e200:  # so all are finite
+        if (
+            isinstance(variable, Numbers) and 1e-200 < np.einsum("i,i", part, part) < 1e200
+        ):  # so all are finite
             continue
         if (bad := part < 0 if isinstance(variable, Factor) else ~np.isfinite(part)).any():
             what = "infinite" if np.isinf(part[bad][0]) else "not defined"

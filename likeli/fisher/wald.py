@@ -118,7 +118,7 @@ def hypothesis(fit: Fit, null: Null) -> Hypothesis:
     larger, smaller = sorted(pair, key=lambda each: -each.model.dimension)
     line_up(larger.model.observed, smaller.model.observed)
     model, restriction = larger.model.nest(smaller.model)
-    nested = Hypothesis(larger, model, restriction, f"the smaller fit ({smaller.title})")
+    nested = Hypothesis(larger, model, restriction, f"the smaller fit ({smaller.name})")
     if not nested.df:
         raise LikeliError("The two fits are the same model, so neither is nested inside the other.")
     return nested

@@ -172,7 +172,13 @@ class DistributionRegression(_Predictors):
         free = (origin + moves @ x[0])[restriction.free]
         if np.isfinite(height := self.objective(restriction.expand(free))):
             return self._at(restriction, Peak(free, height, free, np.zeros(len(free), bool)))
-        return super().maximise(restriction, start)
+        best = super().maximise(restriction, start)
+        if (best.pinned & np.isfinite(best.estimates)).any():  # a smooth likelihood has no corners
+            raise LikeliError(
+                "The likelihood has no finite maximum: it is unbounded, or several coefficients are infinite. "
+                "Some rows may be fitted exactly. Simplify the formulas or, for counts, use lk.glm."
+            )
+        return best
 
     def nest(self, smaller: Any) -> tuple[Model, Restriction]:
         if (
@@ -233,7 +239,7 @@ class DistributionRegression(_Predictors):
 
     def with_response(self, response: Array) -> Self:
         return replace(
-            self, observed=replace(self.observed, response=response), pinned=None, steps=None
+            self, observed=replace(self.observed, response=response), pinned=None, peak=None
         )
 
     def tabulate(self, responses: Array) -> pd.DataFrame:

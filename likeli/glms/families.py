@@ -123,8 +123,11 @@ def _binomial_parts(y: Any, mu: Any, rest: Any) -> tuple[Array, Array, Array]:
     """The residual, the variance and the unit deviance."""
     failures = 1 - y
     residual = y * rest - failures * mu
-    deviance = 2 * (y * log_ratio(residual, mu) + failures * log_ratio(-residual, rest))
-    return residual, mu * rest, deviance
+    if (y * failures).any():
+        half = y * log_ratio(residual, mu) + failures * log_ratio(-residual, rest)
+    else:  # every response is 0 or 1, and only one of those terms is present
+        half = np.log1p(np.abs(residual) / (y * mu + failures * rest))
+    return residual, mu * rest, 2 * half
 
 # %% ../../nbs/6_glms/01_families.ipynb #d5cc8df5
 binomial = Family(

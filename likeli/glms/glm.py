@@ -102,6 +102,10 @@ class GLMFit(RegressionFit):
     heading = "Generalised linear model"
 
     @property
+    def name(self) -> str:
+        return f"{self.formula}; {self.regression.description}"
+
+    @property
     def family(self) -> Family:
         return as_family(self.regression.family)
 

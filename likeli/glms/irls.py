@@ -6,11 +6,12 @@ __all__ = ['Point', 'point_at', 'irls', 'starts', 'first_point']
 # %% ../../nbs/6_glms/04_irls.ipynb #28c292f1
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
+from ..core.frames import on_rows
 from ..core.inequalities import inside, nearest
 from ..core.inputs import Array
 from ..core.least_squares import spread
@@ -25,8 +26,10 @@ class Point:
     """Coefficients, with what the model says there. For a stack, each field has a first axis."""
 
     values: Array
-    rows: Rows
+    eta: Array
     deviance: Any
+    pull: Array  # each row's part in the score
+    weight: Array  # and in the expected information
     spread: Array | None = None  # from the expected weights of the step that led here
     moved: Any = np.inf  # the largest relative change in the linear predictor that it asked for
     halvings: int = 0
@@ -35,8 +38,16 @@ class Point:
 # %% ../../nbs/6_glms/04_irls.ipynb #379ec034
 def point_at(model: Scoring, values: Array, eta: Array | None = None) -> Point:
     """The point with these coefficients; its deviance is not finite if they are impossible."""
-    rows = model.rows_at(model.offset + model.design.times(values) if eta is None else eta)
-    return Point(values, rows, model.total(rows.deviance))
+    eta = model.offset + model.design.times(values) if eta is None else eta
+    deviance, pull, weight = np.zeros(eta.shape[:-1]), np.empty_like(eta), np.empty_like(eta)
+    for block in model.blocks:
+        rows, prior = model.rows_at(eta[..., block], block), on_rows(model.prior, block)
+        deviance += model.total(rows.deviance, prior)
+        np.multiply(prior * rows.ratio, rows.residual, out=pull[..., block])
+        np.multiply(prior * rows.ratio, rows.slope, out=weight[..., block])
+    return Point(
+        values, model.inside(eta, 1e-14) if model.walled else eta, deviance[()], pull, weight
+    )
 
 # %% ../../nbs/6_glms/04_irls.ipynb #9502eb18
 def _along(a: Array, score: Array) -> Array:
@@ -48,29 +59,31 @@ def irls(model: Scoring, at: Point, basis: Array | None) -> Iterator[Point]:
     alone = at.values.ndim == 1
     careful = alone and model.walled and bool(np.isfinite(model.goal).any())
     while True:
-        rows = at.rows
-        score = model.design.inner(model.prior * rows.ratio * rows.residual)
-        a = None if careful else spread(model.design, model.weights(rows), basis)
+        score, borrowed = (
+            model.design.inner(at.pull),
+            alone and at.spread is not None and np.isinf(at.moved),
+        )
+        a = None if careful else at.spread if borrowed else spread(model.design, at.weight, basis)
         if a is None or (alone and not np.isfinite(a).all()):
-            a, step = None, _newton_step(model, rows, score, basis)
+            a, step = None, _newton_step(model, model.rows_at(at.eta), score, basis)
         else:
             step = _along(a, score)
         new = _stepped(model, at, step, 60 if alone else 4)
-        quadratic = careful or model.family.natural == model.link.name
+        natural = model.family.natural == model.link.name
         stalled = (new.moved > at.moved / 2) & (
             np.sum(score * step, axis=-1) <= 1e-12 * at.deviance
         )
-        converged = (new.moved < (3e-8 if quadratic or not alone else 1e-9)) | (
-            stalled & (new.moved < 1e-5)
-        )
-        careful = careful or (alone and not quadratic and 0.1 > new.moved > at.moved / 5)
+        enough = 3e-6 if natural else 3e-8 if careful or not alone else 1e-9
+        converged = ((new.moved < enough) | (stalled & (new.moved < 1e-5))) & (not borrowed)
+        careful = careful or (alone and not natural and 0.1 > new.moved > at.moved / 5)
         yield (at := replace(new, spread=a, converged=converged))
 
 # %% ../../nbs/6_glms/04_irls.ipynb #81912891
 def _stepped(model: Scoring, at: Point, step: Array, most: int) -> Point:
     """The step, halved until the deviance is no worse. One that never gets there is not taken."""
-    change, eta = model.design.times(step), at.rows.eta
-    moved = (np.abs(change) / model.room(eta)).max(axis=-1)
+    change, eta = model.design.times(step), at.eta
+    sizes = (np.abs(change[..., k]) / model.room(eta[..., k], k) for k in model.blocks)
+    moved = np.max([size.max(axis=-1) for size in sizes], axis=0)
     share = np.minimum(1, 20 / moved)[..., None]
     for halvings in range(most + 2):
         new = point_at(model, at.values + share * step, eta + share * change)
@@ -132,6 +145,17 @@ def starts(model: Scoring, origin: Array, basis: Array | None) -> Iterator[Array
             yield origin + a @ z
 
 # %% ../../nbs/6_glms/04_irls.ipynb #4afaea92
+def _from_a_sample(model: Scoring, origin: Array, basis: Array | None) -> Iterator[Point]:
+    """With very many rows, a fit to every 17th gives a close start, and the first step's spread."""
+    if len(model.y) < 30_000 + 1500 * len(origin) or model.walled:
+        return
+    sample = model.on(slice(None, None, 17))
+    for at in islice(irls(sample, point_at(sample, next(starts(sample, origin, basis))), basis), 6):
+        if at.moved < 0.02 and at.spread is not None:
+            yield replace(point_at(model, at.values), spread=at.spread / np.sqrt(17))
+            return
+
+
 def first_point(
     model: Scoring, origin: Array, basis: Array | None, guesses: Iterable[Array]
 ) -> Point | None:
@@ -139,7 +163,8 @@ def first_point(
     guessed = sorted(
         (point_at(model, x) for x in guesses), key=lambda at: np.nan_to_num(at.deviance, nan=np.inf)
     )
-    points = chain(guessed, (point_at(model, x) for x in starts(model, origin, basis)))
+    usual = (point_at(model, x) for x in starts(model, origin, basis))
+    points = chain(guessed, _from_a_sample(model, origin, basis), usual)
     at = next((point for point in points if np.isfinite(point.deviance)), None)
     if at is None and not model.walled:
         raise LikeliError(

@@ -75,7 +75,10 @@ def _symmetric(name: str, quantile: Any, cdf: Any, density: Any) -> Link:
 
 # %% ../../nbs/6_glms/02_links.ipynb #e54bc544
 logit = _symmetric(
-    "logit", special.logit, lambda eta: 1 / (1 + np.exp(-eta)), lambda eta: 0.5 / (1 + np.cosh(eta))
+    "logit",
+    lambda mu: np.log(np.divide(mu, 1 - mu)),
+    lambda eta: 1 / (1 + np.exp(-eta)),
+    lambda eta: 0.5 / (1 + np.cosh(eta)),
 )
 
 probit = _symmetric(

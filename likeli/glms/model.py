@@ -43,21 +43,21 @@ class _Solved(Scoring):
         )
 
     def rows(self, values: Array) -> Rows:
-        return solved.point.rows if (solved := self._solved_at(values)) else super().rows(values)
+        return solved.rows if (solved := self._solved_at(values)) else super().rows(values)
 
     def objective(self, values: Array) -> Any:
         return np.nan_to_num(super().objective(values), nan=-np.inf, neginf=-np.inf)
 
     def spread(self, values: Array, kind: Kind) -> Array:
-        solved, rows = self._solved_at(values), self.rows(values)
+        solved = self._solved_at(values)
         basis = null_space(self, ~solved.gone, None)[0] if solved and solved.gone.any() else None
         worth_saving = (
             self.design.shape[0] > 10_000
-        )  # the last step's weights are right to 8 digits
+        )  # the last step's weights are right to 7 digits
         if worth_saving and solved and not self.restricted and solved.point.spread is not None:
             a = solved.point.spread
         else:
-            a = spread(self.design, self.weights(rows), basis)
+            a = spread(self.design, self.weights(self.rows(values)), basis)
         if kind == "expected":
             return a
         return np.asarray(a @ inverse_root(a.T @ self.information(values, kind) @ a))
@@ -72,13 +72,13 @@ class _Solved(Scoring):
         """The rows whose fitted mean is on a wall."""
         if not self.walled or self.solution is None:
             return np.zeros(len(self.y), bool)
-        return np.asarray(np.abs(self.solution.point.rows.eta - self.goal) < 1e-7 * self.unit)
+        return np.asarray(np.abs(self.solution.point.eta - self.goal) < 1e-7 * self.unit)
 
     def on_walls(self, basis: Array | None) -> Array:
         """Which coefficients are tied to a mean that is on a wall, and so have no standard error."""
         if not self.touching.any() or self.solution is None:
             return np.zeros(len(self.names), bool)
-        w = self.weights(self.solution.point.rows)
+        w = self.weights(self.solution.rows)
         w = np.where(
             self.touching | self.solution.gone,
             np.median(w[w > 0]) if self.touching.all() else w[~self.touching].max(),
@@ -149,20 +149,21 @@ class _Maximising(_Solved):
         """Fit every response together, dropping each from the stack once it is settled."""
         values, height = next(starts(self, origin, basis)), np.full(len(self.y), np.nan)
         todo = np.arange(len(self.y))
-        for steps in (5, 3, 6, 20):
+        for steps in (4, 2, 6, 20):
             part = self.with_response(self.y[todo])
             for at in islice(irls(part, point_at(part, values[todo]), basis), steps):
                 if at.converged.all():
                     break
-            aside = at.rows.eta - part.offset - part.design.times(origin)
-            apart = (np.sign(part.goal) * aside > 0).all(axis=1) & np.isinf(part.goal).all(axis=1)
             done = at.converged & np.isfinite(at.deviance)
             if self.walled:
-                done &= ~(np.abs(at.rows.eta - part.goal) < 1e-3 * self.unit).any(axis=1)
+                done &= ~(np.abs(at.eta - part.goal) < 1e-3 * self.unit).any(axis=1)
             values[todo], height[todo[done]] = at.values, -at.deviance[done] / 2
+            left = ~done & np.isfinite(at.deviance)
+            todo, aside = todo[left], at.eta[left] - self.offset - self.design.times(origin)
             if self.family.counts:  # complete separation: a perfect fit, with no finite estimate
-                values[todo[apart]], height[todo[apart]] = np.nan, 0.0
-            if not (todo := todo[~done & ~apart & np.isfinite(at.deviance)]).size:
+                apart = (self.with_response(self.y[todo]).goal * aside == np.inf).all(axis=1)
+                values[todo[apart]], height[todo[apart]], todo = np.nan, 0.0, todo[~apart]
+            if not todo.size:
                 break
         model: Any = self
         return Maximum(model, values, height, values, np.zeros(len(origin), bool))
@@ -184,7 +185,9 @@ _KEPT = {
 # %% ../../nbs/6_glms/05_model.ipynb #f34fe2c6
 def is_whole(x: Any) -> Array:
     """Which numbers are whole, to within rounding."""
-    return np.asarray(np.abs(x - np.round(x)) <= 1e-7 * np.maximum(np.abs(x), 1) ** 0.5)
+    if np.all(exactly := x == np.rint(x)):
+        return np.asarray(exactly)
+    return np.asarray(np.abs(x - np.rint(x)) <= 1e-7 * np.sqrt(np.maximum(np.abs(x), 1)))
 
 # %% ../../nbs/6_glms/05_model.ipynb #c4117bbf
 @dataclass(frozen=True, eq=False)

@@ -37,6 +37,10 @@ def robust(fit: F, kind: Literal["HC0", "HC1", "HC2", "HC3"] = "HC3") -> F:
     """
     require_choice("kind of sandwich", kind, ("HC0", "HC1", "HC2", "HC3"))
     found = Diagnostics(fit)
+    if not fit.df_resid:
+        raise LikeliError(
+            "The model is saturated, so it has no residuals from which to make a sandwich."
+        )
     if (alone := (found.leverage == 1) & (found.weight > 0)).any():
         raise LikeliError(
             f"Row {listing(fit.frame.index[alone])} has leverage 1: it is fitted exactly, so its residual says "
@@ -136,7 +140,7 @@ class NegativeBinomialGLM(GLM):
             if not np.isfinite(best.objective):
                 return best
             fitted: Any = best.model
-            before, theta = theta, best_theta(self, fitted.solution.point.rows.mean, theta)
+            before, theta = theta, best_theta(self, fitted.solution.rows.mean, theta)
             if abs(np.log(theta / before)) < (1e-9 if turn < 30 else 1e-6) * (
                 1 + min(theta, before) / (1 + self.y.max())
             ):

@@ -6,19 +6,19 @@ __all__ = ['null_space', 'separating', 'Solution', 'solve', 'escape_of']
 # %% ../../nbs/6_glms/07_separation.ipynb #683b92d7
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
 from ..core.escape import Escape, reach
-from ..core.frames import on_rows
 from ..core.inequalities import balanced, widest_direction
 from ..core.inputs import Array
 from ..core.least_squares import dependencies, is_sound, spread
 from ..core.messages import LikeliError
-from ..core.observed import Observed
-from .irls import Point, first_point, irls
+from .irls import Point, first_point, irls, point_at
 from .scoring import Scoring
+from ..linear.regression import Rows
 
 # %% ../../nbs/6_glms/07_separation.ipynb #7d45a3f8
 def null_space(model: Scoring, rows: Array, basis: Array | None) -> tuple[Array, Array]:
@@ -45,12 +45,22 @@ def separating(
 # %% ../../nbs/6_glms/07_separation.ipynb #35cebb15
 @dataclass(frozen=True)
 class Solution:
-    """The top of a GLM's likelihood. `point.rows` are the limits, if some rows have `gone`."""
+    """The top of a GLM's likelihood. `rows` are the limits, if some rows have `gone`."""
 
+    model: Scoring
     point: Point
     gone: Array
     direction: Array
     trace: tuple[Point, ...]
+
+    @cached_property
+    def rows(self) -> Rows:
+        rows = self.model.rows_at(self.point.eta)
+        if not self.gone.any():
+            return rows
+        return replace(
+            rows, slope=np.where(self.gone, 0, rows.slope), ratio=np.where(self.gone, 0, rows.ratio)
+        )
 
 # %% ../../nbs/6_glms/07_separation.ipynb #1a46d64d
 def solve(
@@ -68,7 +78,7 @@ def solve(
             if gone.any():
                 return _limit(model, origin, basis, direction, gone, trace)
         if now.converged or (count == 150 and basis is not None and _level(trace)):
-            return Solution(now, nobody, np.zeros(len(origin)), tuple(trace))
+            return Solution(model, now, nobody, np.zeros(len(origin)), tuple(trace))
         if last:
             break
     raise LikeliError(
@@ -88,7 +98,7 @@ def _suspects(model: Scoring, at: Point, count: int, last: bool) -> Array:
         return np.zeros(0, bool)
     return np.asarray(
         np.isinf(model.goal)
-        & (np.abs(at.rows.residual) < closeness * np.abs(model.y - model.centre))
+        & (np.abs(model.rows_at(at.eta).residual) < closeness * np.abs(model.y - model.centre))
     )
 
 # %% ../../nbs/6_glms/07_separation.ipynb #7b5562df
@@ -97,8 +107,11 @@ def _level(trace: list[Point]) -> bool:
     return bool(trace[-50].deviance - trace[-1].deviance < 1e-10 * (1 + trace[-1].deviance))
 
 
+_NONE = np.zeros(0)
+
+
 def _brief(at: Point) -> Point:
-    return replace(at, rows=None, spread=None)  # type: ignore[arg-type]
+    return replace(at, eta=_NONE, pull=_NONE, weight=_NONE, spread=None)
 
 # %% ../../nbs/6_glms/07_separation.ipynb #6f9cae29
 def _limit(
@@ -112,20 +125,11 @@ def _limit(
     values, live, sign = origin, ~gone, np.sign(np.where(gone, model.goal, 0))
     eta, gain = np.zeros(len(gone)), sign * model.design.times(direction)
     if live.any():
-        weights, offset = on_rows(model.prior, live), on_rows(model.offset, live)
-        rest = Scoring(
-            model.design.on(live),
-            model.names,
-            Observed(None, model.y[live], weights),
-            offset,
-            model.family,
-            model.link,
-        )
-        if (inner := solve(rest, origin, null_space(model, live, basis)[0], [])) is None:
+        if (inner := solve(model.on(live), origin, null_space(model, live, basis)[0], [])) is None:
             raise LikeliError(
                 "No valid coefficients were found for the rows that are not separated."
             )
-        values, eta[live] = inner.point.values, inner.point.rows.eta
+        values, eta[live] = inner.point.values, inner.point.eta
         spoiled = np.max(-(sign * model.design.times(inner.direction))[gone] / gain[gone])
         direction = inner.direction + (1 + 2 * max(spoiled, 0)) * direction
         gone = gone.copy()
@@ -134,9 +138,8 @@ def _limit(
     near = np.clip(model.y, *model.means) + 1e-9 * (model.centre - np.clip(model.y, *model.means))
     short = sign * (model.link.link(near) - model.offset - model.design.times(values))
     values = values + direction * np.max(short[gone] / (sign * model.design.times(direction))[gone])
-    rows = model.rows_at(np.where(gone, model.goal, eta))
-    rows = replace(rows, slope=np.where(gone, 0, rows.slope), ratio=np.where(gone, 0, rows.ratio))
-    return Solution(Point(values, rows, model.total(rows.deviance)), gone, direction, tuple(trace))
+    limit = point_at(model, values, np.where(gone, model.goal, eta))
+    return Solution(model, limit, gone, direction, tuple(trace))
 
 # %% ../../nbs/6_glms/07_separation.ipynb #5926df38
 def escape_of(model: Scoring, gone: Array, basis: Array | None) -> Escape:

@@ -164,6 +164,11 @@ class Fit(Displayed):
         return self.best.model
 
     @property
+    def name(self) -> str:
+        """Enough to tell this fit from another with the same title."""
+        return self.title
+
+    @property
     def labels(self) -> Sequence[str]:
         """The names in `params`: the model's, and any that the data could not estimate."""
         return self.model.names

@@ -72,5 +72,8 @@ def compare(*fits: Fit, **named: Fit) -> pd.DataFrame:
     if len({fit.nobs for fit in every if not np.isnan(fit.nobs)}) > 1:
         raise LikeliError("The fits use different numbers of rows, so they cannot be compared.")
     rows = [(fit.model.dimension, fit.loglik, fit.aic, fit.bic) for fit in every]
-    labels = pd.Index([*(fit.title for fit in fits), *named], name="model")
+    distinct = len({fit.title for fit in fits}) == len(fits)
+    labels = pd.Index(
+        [*(fit.title if distinct else fit.name for fit in fits), *named], name="model"
+    )
     return pd.DataFrame(rows, labels, ["parameters", "loglik", "aic", "bic"])
