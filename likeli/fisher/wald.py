@@ -57,6 +57,13 @@ class Hypothesis:
     restriction: Restriction
     text: str
 
+    def __post_init__(self) -> None:
+        if not self.fit.best.scale > 0:
+            raise LikeliError(
+                "The fit is exact, or has no degrees of freedom left, so its dispersion cannot be "
+                "estimated and there is no test."
+            )
+
     @property
     def df(self) -> int:
         return len(self.restriction.held) + self.fit.model.dimension - self.model.dimension
@@ -88,10 +95,6 @@ class Hypothesis:
     ) -> TestResult:
         """The result for a statistic on the chi-squared scale, whose root has the given sign."""
         df, df_scale, size = self.df, self.fit.model.df_scale, float(size)
-        if not df_scale:
-            raise LikeliError(
-                "No degrees of freedom are left to estimate the dispersion, so there is no test."
-            )
         z = float(np.copysign(np.sqrt(size), np.sum(sign))) if df == 1 else np.nan
         notes += self.fit.best.notes
         if self.ends == 1:

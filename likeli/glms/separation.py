@@ -77,6 +77,9 @@ def solve(
             direction, gone = separating(model, suspects, now.values - origin, basis)
             if gone.any():
                 return _limit(model, origin, basis, direction, gone, trace)
+        propped = now.converged and now.spread is None and basis is None
+        if propped and not np.isfinite(spread(model.design, now.weight)).all():
+            break  # it stopped only because the weights had underflowed
         if now.converged or (count == 150 and basis is not None and _level(trace)):
             return Solution(model, now, nobody, np.zeros(len(origin)), tuple(trace))
         if last:
