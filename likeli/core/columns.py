@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .formulas import alias, written
 from .inputs import Array, as_floats
 from .messages import LikeliError, listing
 
@@ -86,18 +87,19 @@ def refuse_disguised(factor: Factor, name: str) -> None:
             shown = [texts[k] for k in np.lexsort([alike, ~odd])[: min(odd.sum() or 3, 6)]]
             raise LikeliError(
                 f"Column {name!r} is text, but looks like {what}; it has {listing(shown)}. Either "
-                f"{cure}; or, if they really are labels, write C({name}) in the formula."
+                f"{cure}; or, if they really are labels, write C({written(alias(name))}) in the formula."
             )
 
 # %% ../../nbs/A_core/17_columns.ipynb #b5f286f6
-def refuse_twins(factor: Factor, name: str) -> None:
+def refuse_twins(factor: Factor, name: str, in_formula: bool = True) -> None:
     """Raise if two labels differ only by case or spaces."""
     seen: dict[str, Any] = {}
+    unless = f", or write C({written(alias(name))}) if they really differ"
     for level in factor.levels:
         if (twin := seen.setdefault(" ".join(str(level).casefold().split()), level)) is not level:
             raise LikeliError(
                 f"Column {name!r} has labels that differ only by case or spaces: {twin!r} and {level!r}. "
-                f"Tidy them with .str.strip().str.lower(), or write C({name}) if they really differ."
+                f"Tidy them with .str.strip().str.lower(){unless if in_formula else ''}."
             )
 
 # %% ../../nbs/A_core/17_columns.ipynb #491c51b0

@@ -19,7 +19,7 @@ from ..core.messages import LikeliError, require_choice
 from ..core.observed import line_up
 from ..core.restrictions import FAR, Restriction, holding
 from ..core.tails import critical_value, upper_tail
-from .information import require_kind
+from .information import require_dispersion, require_kind
 from ..likelihood.fits import Fit, Kind, Maximum, Model, require_fit
 from ..preliminaries.results import Alternative, TestResult
 
@@ -58,11 +58,7 @@ class Hypothesis:
     text: str
 
     def __post_init__(self) -> None:
-        if not self.fit.best.scale > 0:
-            raise LikeliError(
-                "The fit is exact, or has no degrees of freedom left, so its dispersion cannot be "
-                "estimated and there is no test."
-            )
+        require_dispersion(self.fit)
 
     @property
     def df(self) -> int:
