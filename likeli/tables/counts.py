@@ -275,13 +275,6 @@ def _require_counts(long: _Long) -> None:
             row = int(np.argmax(bad))
             raise LikeliError(f"The count at {long.where(row)} ({y[row]:.10g}) {fault}.")
 
-
-def _require_distinct(factor: Factor, name: str) -> None:
-    try:
-        refuse_twins(factor, name)
-    except LikeliError as error:  # its last piece of advice is for formulas
-        raise LikeliError(str(error).partition(", or write C(")[0].rstrip(".") + ".") from None
-
 # %% ../../nbs/7_tables/01_sampling.ipynb #2ff73945
 _TOTALS = {"all", "total", "totals", "sum", "subtotal", "grand total", "overall"}
 
@@ -357,7 +350,7 @@ def _axes(names: Sequence[str], rows: Any, columns: Any, strata: Any) -> list[in
 def _tally(long: _Long, axes: list[int], used: Array, notes: list[str]) -> Counts:
     names, labels = tuple(long.names[k] for k in axes), [long.labels[k].on(used) for k in axes]
     for name, factor in zip(names, labels, strict=True):
-        _require_distinct(factor, name)
+        refuse_twins(factor, name, in_formula=False)
     _require_size(shape := tuple(len(x.levels) for x in labels))
     y = np.round(long.counts[used])
     if not 0 < y.sum() <= MOST_TOTAL:

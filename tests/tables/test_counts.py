@@ -158,3 +158,9 @@ def test_a_result_does_not_change_when_its_table_does():
     y[:] = 1
     assert_array_equal(result.observed, SUMMED)
     assert fit.fitted_table.sum() == pytest.approx(4526)
+
+
+def test_twin_labels_get_no_advice_about_formulas():
+    table = pd.DataFrame([[1, 2], [3, 4]], index=["A", "a "], columns=["x", "y"])
+    with pytest.raises(lk.LikeliError, match=r"Tidy them with \.str\.strip\(\)\.str\.lower\(\)\.$"):
+        lk.independence_test(table)
