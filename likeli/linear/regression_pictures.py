@@ -268,6 +268,12 @@ class _Column:
         distinct = self.values.drop_duplicates()
         return sorted(set(distinct if len(distinct) <= 5 else self.quantiles([0.1, 0.5, 0.9])))
 
+    def rows_at(self, value: Any) -> Array:
+        """A mask of the rows at this level. It is empty if the value is not a level."""
+        if self.levels is None:
+            return np.zeros(len(self.values), bool)
+        return np.asarray(np.array([x == value for x in self.levels.levels])[self.levels.codes])
+
 # %% ../../nbs/5_linear/09_regression_pictures.ipynb #3b3cd2c8
 def _data_columns(fit: RegressionFit) -> tuple[dict[str, _Column], str | None]:
     """The columns that the mean depends on, and which of them was passed as `offset`."""
@@ -349,9 +355,10 @@ def _draw_groups(
     across: _Column,
     grid: list[Any],
     means: Sequence[tuple[str, pd.DataFrame, Array]],
+    kept: Array,
     honest: bool,
 ) -> None:
-    """Draw each group's means and data. A group is a label, its means and a mask of its rows."""
+    """Draw each group's means and `kept` data. A group is a label, means and a mask of rows."""
     y, bars = fit.regression.y, across.levels is not None
     weight = np.broadcast_to(fit.regression.prior / np.mean(fit.regression.prior), len(y))
     places, x = (np.arange(len(grid)) if bars else pd.Index(grid)), across.values.to_numpy()
@@ -375,7 +382,8 @@ def _draw_groups(
         look = {"color": colours[k], "marker": "os^Dv<>P"[k]}
         aside = bars * 0.6 * (k - (len(means) - 1) / 2) / len(means)
         if honest or not bars:
-            rows, seen = rows & ~np.isnan(x), look if rows.sum() < len(y) else {"color": GREY}
+            seen = look if rows.sum() < len(y) else {"color": GREY}
+            rows = rows & kept & ~np.isnan(x)
             _draw_data(ax, x[rows] + aside, y[rows] if honest else None, weight[rows], seen)
         style = ["-", "--", "-.", ":"][k % 4]
         _draw_mean(ax, places + aside if bars else places, mean, bars, look, ls=style, label=name)
@@ -412,12 +420,14 @@ def plot_effects(
     at: Mapping[str, Any] | None = None,
     level: float = 0.95,
     scale: Literal["response", "link"] = "response",
+    legend: bool = True,
     ax: Axes | None = None,
 ) -> Axes:
     """The fitted mean of a fit from `lm` or `glm`, with its confidence band, as one column varies.
 
     The other columns, offsets included, are held at their median or commonest level, and the title
-    lists them. The responses are drawn if nothing is held; otherwise a rug shows where they lie.
+    lists them. If `at` holds a factor at one of its levels, only the rows at that level are shown.
+    Their responses are drawn if nothing else is held; otherwise a rug shows where they lie.
 
     Parameters
     ----------
@@ -434,6 +444,8 @@ def plot_effects(
     level : float
         The confidence level, at each point separately.
     scale : {"response", "link"}
+    legend : bool
+        Whether to name the curves of `by` in a legend.
     ax : Axes, optional
         Where to draw. By default, a new figure.
 
@@ -463,20 +475,24 @@ def plot_effects(
         )
 
     split = None if by is None else columns[by]
-    honest = scale == "response" and not held and (split is None or split.levels is not None)
+    chosen = [columns[name].rows_at(x) for name, x in held.items() if name in (at or {})]
+    chosen = [rows for rows in chosen if rows.any()]
+    kept = np.logical_and.reduce([np.ones(len(fit.frame.rows), bool), *chosen])
+    honest = scale == "response" and len(chosen) == len(held)
+    honest = honest and (split is None or split.levels is not None)
     means = []
     for k, group in enumerate(groups):
         rows = np.full(len(fit.frame.rows), k == 0)
         if split and split.levels:
-            rows = np.array([x == group for x in split.levels.levels])[split.levels.codes]
+            rows = split.rows_at(group)
         name = "" if by is None else plain(f"{by} = {format_value(group)}".lstrip("_"))
         means.append((name, found.iloc[k * len(grid) : (k + 1) * len(grid)], rows))
     ax = panel(ax)
-    _draw_groups(ax, fit, across, grid, means, honest)
+    _draw_groups(ax, fit, across, grid, means, kept, honest)
     what = f"{100 * level:g}% confidence {'intervals' if across.levels else 'band'}"
     _title(ax, what, held, bool(found["lower"].isna().any()))
     ax.set_xlabel(plain(variable))
     ax.set_ylabel(plain(_mean_name(fit)) if scale == "response" else "linear predictor")
-    if by is not None:
+    if legend and by is not None:
         ax.legend(fontsize="small", frameon=False)
     return ax

@@ -160,6 +160,44 @@ def test_by_gives_each_group_its_own_line():
         assert line.get_ydata() == pytest.approx(np.polyval(own, line.get_xdata()))
 
 
+def rugs(ax):
+    return [line.get_xdata().tolist() for line in ax.lines if line.get_marker() == "|"]
+
+
+@pytest.mark.parametrize("race", ["white", "black", "other"])
+def test_the_rug_has_only_the_rows_at_a_chosen_level(race):
+    fit = lk.lm("birth_weight ~ age + race + smoke + mother_weight", BIRTHS)
+    ax = lk.plot_effects(fit, "age", by="smoke", at={"race": race, "mother_weight": 120})
+    groups = BIRTHS[BIRTHS["race"] == race].groupby("smoke")["age"]
+    assert rugs(ax) == [ages.tolist() for _, ages in groups]
+
+
+def test_a_chosen_level_shows_its_responses_if_nothing_else_is_held():
+    fit = lk.lm("post_test_1 ~ group + pretest_1", READING)
+    ax = lk.plot_effects(fit, "pretest_1", at={"group": "DRTA"})
+    own = READING.loc[READING["group"] == "DRTA", ["pretest_1", "post_test_1"]]
+    assert np.array_equal(ax.collections[0].get_offsets(), own) and not rugs(ax)
+
+
+@pytest.mark.parametrize("at", [None, {"smoke": 0.5}])
+def test_the_rug_is_whole_if_no_level_is_chosen(at):
+    ax = lk.plot_effects(lk.lm("birth_weight ~ age + smoke", BIRTHS), "age", at=at)
+    assert rugs(ax) == [BIRTHS["age"].tolist()]
+
+
+def test_chosen_levels_that_no_row_shares_leave_the_curve_alone():
+    data = BIRTHS.query("race != 'black' or smoke == 0")
+    fit = lk.lm("birth_weight ~ age + race + smoke", data)
+    ax = lk.plot_effects(fit, "age", at={"race": "black", "smoke": 1})
+    assert len(ax.collections[0].get_offsets()) == 0 and len(curves(ax)) == 1
+
+
+def test_the_legend_can_be_switched_off():
+    fit = lk.lm("post_test_1 ~ group * pretest_1", READING)
+    assert len(lk.plot_effects(fit, "pretest_1", by="group").get_legend().texts) == 3
+    assert lk.plot_effects(fit, "pretest_1", by="group", legend=False).get_legend() is None
+
+
 def test_an_offset_is_held_however_it_was_given():
     totals = SHIPS.groupby("type")[["incidents", "months"]].sum()
     data = SHIPS.assign(exposure=np.log(SHIPS["months"]))
