@@ -65,3 +65,7 @@ from .tables.independence import independence_test as independence_test
 from .tables.strata import mantel_haenszel as mantel_haenszel
 from .tables.loglinear import loglinear as loglinear
 from .tables.table_pictures import plot_mosaic as plot_mosaic
+from .report_pictures import plot_coefficients as plot_coefficients
+from .reports import grid as grid
+from .reports import report as report
+from .validation import cross_validate as cross_validate

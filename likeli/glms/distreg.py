@@ -4,9 +4,9 @@
 __all__ = ['Part', 'DistributionRegression', 'DistributionFit', 'distreg']
 
 # %% ../../nbs/6_glms/12_distreg.ipynb #f1c72022
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -34,6 +34,7 @@ from ..likelihood.own_likelihood import Likelihood
 from ..linear.design import Columns, columns_of, read
 from ..linear.lm import single_response
 from ..linear.prediction import new_design
+from ..ratio.functions import estimate
 
 # %% ../../nbs/6_glms/12_distreg.ipynb #289b2be4
 @dataclass(frozen=True, eq=False)
@@ -248,7 +249,7 @@ class DistributionRegression(_Predictors):
 # %% ../../nbs/6_glms/12_distreg.ipynb #db9d33cd
 @dataclass(frozen=True, repr=False, eq=False)
 class DistributionFit(Fit):
-    """A fit from `distreg`. `parameters` and `law` give the fitted distribution of any row."""
+    """A fit from `distreg`. `parameters`, `law` and `estimate` describe the distribution of any row."""
 
     frame: Frame
     known: Mapping[str, str]  # the code for each known parameter that varies by row
@@ -265,19 +266,58 @@ class DistributionFit(Fit):
             for name in columns.plan.names
         ]
 
-    @np.errstate(all="ignore")
+    def _at_rows(self, table: pd.DataFrame) -> Callable[[Array], list[Any]]:
+        """The distribution's parameters in new rows, as a function of the coefficients."""
+        model = self._model
+        known = model.fixed | {k: beside(table, column, k) for k, column in self.known.items()}
+        designs = {
+            k: new_design(self.frame, columns, table) for k, columns in model.columns.items()
+        }
+
+        @np.errstate(all="ignore")
+        def parameters(values: Array) -> list[Any]:
+            found = {name: np.full(len(table), np.nan) for name in designs}
+            for name, coefficients in model.split(values).items():
+                design, offset, rows = designs[name]
+                found[name][rows] = model.parts[name].link.inverse(
+                    offset + design.times(coefficients)
+                )
+            return [(known | found)[name] for name in model.distribution.ranges]
+
+        return parameters
+
     def parameters(self, newdata: Any = None) -> pd.DataFrame:
         """The distribution's parameters for the fitted rows, or for new ones."""
-        model, values = self._model, self.best.values
-        if newdata is None:
-            return pd.DataFrame(model.parameters(values), self.frame.index)
-        table, found = as_table(newdata), dict(model.fixed)
-        for name, coefficients in model.split(values).items():
-            design, offset, rows = new_design(self.frame, model.columns[name], table)
-            found[name] = np.full(len(table), np.nan)
-            found[name][rows] = model.parts[name].link.inverse(offset + design.times(coefficients))
-        found |= {name: beside(table, column, name) for name, column in self.known.items()}
-        return pd.DataFrame({name: found[name] for name in model.distribution.ranges}, table.index)
+        table = self.frame.table.iloc[self.frame.chosen] if newdata is None else as_table(newdata)
+        found = (
+            self._model.parameters(self.best.values).values()
+            if newdata is None
+            else self._at_rows(table)(self.best.values)
+        )
+        return pd.DataFrame(
+            dict(zip(self._model.distribution.ranges, found, strict=True)), table.index
+        )
+
+    def estimate(self, newdata: Any, g: Callable[[Any], Any], level: float = 0.95) -> pd.DataFrame:
+        """Any feature of the distribution of new rows, with its profile interval.
+
+        `g` takes the result of `law` and gives one number for each row, or one for them all.
+        """
+        parameters, names = self._at_rows(table := as_table(newdata)), list(self.model.names)
+        order = pd.Index(self.labels).get_indexer(names)
+
+        def features(values: Array) -> Array:
+            return np.ravel(g(self._model.distribution.law(*parameters(values))))
+
+        def feature(k: int, params: pd.Series) -> float:
+            return float(features(params.to_numpy()[order])[k])
+
+        found = np.full((len(at_estimate := features(self.best.values)), 4), np.nan)
+        for k in np.flatnonzero(~np.isnan(at_estimate)).tolist():
+            each = estimate(self, partial(feature, k), level)
+            found[k] = each.estimate, each.se, each.lower, each.upper
+        index = table.index if len(found) == len(table) else None
+        return pd.DataFrame(found, index, ["estimate", "se", "lower", "upper"])
 
     def law(self, newdata: Any = None) -> Any:
         """The fitted distribution of each row, in scipy.stats: for quantiles, means and the like."""

@@ -13,6 +13,7 @@ import pandas as pd
 
 from ..core.inputs import Array, Seed, as_count
 from ..core.messages import LikeliError, require_choice, warn
+from ..core.variables import no_column
 from ..likelihood.fits import Model
 from ..linear.lm import RegressionFit, require_regression
 from ..preliminaries.results import TestResult
@@ -84,18 +85,43 @@ def goodness_of_fit(
         if model.family.symmetric
         else np.minimum(mean, model.family.theta or np.inf)
     )
-    if too_small(expected):
+    with np.errstate(divide="ignore"):  # each count lifts the deviance's mean by about 1 / (6 mu)
+        excess = np.sum(model.observed.freq / (6 * expected)) * fit.df_resid / fit.nobs
+    if too_small(expected) or (kind == "deviance" and excess > np.sqrt(2 * fit.df_resid) / 4):
         warn(
-            "Some expected counts (or theta) are small, so the chi-squared p-value is unreliable. For a bootstrap one, pass n_sim=2000."
+            "Some expected counts (or theta) are small for a test on this many rows, so the chi-squared p-value is unreliable. For a bootstrap one, pass n_sim=2000."
         )
     return TestResult(name, null, statistic, fit.df_resid)
 
 # %% ../../nbs/6_glms/09_fit_tests.ipynb #d5f4c369
-def calibration(fit: RegressionFit, groups: Any = 10) -> pd.DataFrame:
+def _by_group(fit: RegressionFit, by: Any) -> pd.DataFrame:
+    model, table = fit.regression, fit.frame.table
+    keys = {}
+    for key in by if isinstance(by, list | tuple) else [by]:
+        if isinstance(key, str) and key not in table:
+            raise no_column(key, table.columns.tolist())
+        column = table[key] if isinstance(key, str) else key
+        if not isinstance(column, pd.Series) or not column.index.equals(table.index):
+            raise LikeliError("by takes names of columns, or Series with the frame's own index.")
+        keys[column.name] = column.array[fit.frame.chosen]
+    parts = {
+        "observed": model.y,
+        "expected": fit.rows.mean,
+        "z": fit.dispersion * fit.rows.variance,
+    }
+    rows = pd.DataFrame({name: model.prior * x for name, x in parts.items()})
+    totals = rows.groupby([pd.Series(x, name=k) for k, x in keys.items()], observed=True).sum()
+    return totals.assign(z=(totals["observed"] - totals["expected"]) / np.sqrt(totals["z"]))
+
+
+def calibration(fit: RegressionFit, groups: Any = 10, *, by: Any = None) -> pd.DataFrame:
     """Observed and expected events in groups of similar fitted probability.
 
     `groups` is a number of groups of about equal size, or the break points. A group holds the
     probabilities above its lower break, up to and including its upper one.
+
+    With `by`, a column or a list of them, the groups are their combinations instead, and any
+    regression will do. `z` is then the gap in standard deviations of the observed total.
 
     Examples
     --------
@@ -104,6 +130,8 @@ def calibration(fit: RegressionFit, groups: Any = 10) -> pd.DataFrame:
     [446.0, 259.0]
     """
     require_regression(fit)
+    if by is not None:
+        return _by_group(fit, by)
     model, p = fit.regression, np.round(fit.rows.mean, 12)
     if not getattr(getattr(model, "family", None), "symmetric", None):
         raise LikeliError("Calibration groups fitted probabilities, so it needs a binomial fit.")

@@ -90,7 +90,8 @@ def _response(frame: Frame, formula: Formula, family: Family) -> Observed:
             )
     if family.counts and family.law:
         quasi = "quasibinomial" if family.symmetric else "quasipoisson"
-        why = f"times its weight that is not a whole count, as the {family.name} family needs.{how} For a response that is not a count, use {quasi!r}."
+        what = "times its weight that is" if np.ndim(seen.weights) else "that is"
+        why = f"{what} not a whole count, as the {family.name} family needs.{how} For a response that is not a count, use {quasi!r}."
         _refuse(frame, name, y, ~is_whole(y * seen.weights) & ~is_whole(y), why)
     return seen
 
@@ -153,8 +154,8 @@ class GLMFit(RegressionFit):
                 else "separation (rows whose responses are all zero)"
             )
             concerns.append(
-                f"There is {cause}: {np.sum(gone):,} of the {len(gone):,} rows can be fitted exactly, so "
-                f"{listing(names[~np.isfinite(self.best.estimates)].tolist(), 12)} cannot be finite. The other "
+                f"There is {cause}: {np.sum(gone):,} of the {len(gone):,} rows (such as {listing(self.frame.index[gone], 4)}) can be fitted exactly, so "
+                f"{listing(names[~np.isfinite(self.best.estimates)].tolist(), 8)} cannot be finite. The other "
                 "results are their limits. Likelihood-ratio tests and profile intervals still work; Wald's do not."
             )
         if model.touching.any():
@@ -165,7 +166,7 @@ class GLMFit(RegressionFit):
             )
         if self._estimates_theta and np.isinf(self.theta):
             concerns.append(
-                "The counts are not overdispersed: theta is infinite, and this fit is the Poisson one."
+                "The negative binomial fits no better than the Poisson: theta is infinite, and this is the Poisson fit."
             )
         if self.family.law and not model.has_law:
             concerns.append(

@@ -73,7 +73,10 @@ def irls(model: Scoring, at: Point, basis: Array | None) -> Iterator[Point]:
         stalled = (new.moved > at.moved / 2) & (
             np.sum(score * step, axis=-1) <= 1e-12 * at.deviance
         )
-        enough = 3e-6 if natural else 3e-8 if careful or not alone else 1e-9
+        if natural:  # the error after this step is about the square of its size
+            enough = 3e-6 if alone else 1e-4
+        else:
+            enough = 3e-8 if careful or not alone else 1e-9
         converged = ((new.moved < enough) | (stalled & (new.moved < 1e-5))) & (not borrowed)
         careful = careful or (alone and not natural and 0.1 > new.moved > at.moved / 5)
         yield (at := replace(new, spread=a, converged=converged))

@@ -149,10 +149,10 @@ class _Maximising(_Solved):
         """Fit every response together, dropping each from the stack once it is settled."""
         values, height = next(starts(self, origin, basis)), np.full(len(self.y), np.nan)
         todo = np.arange(len(self.y))
-        for steps in (4, 2, 6, 20):
+        for steps in (7, 4, 8, 20):
             part = self.with_response(self.y[todo])
             for at in islice(irls(part, point_at(part, values[todo]), basis), steps):
-                if at.converged.all():
+                if at.converged.mean() > (0.7 if len(todo) > 100 else 0.999):
                     break
             done = at.converged & np.isfinite(at.deviance)
             if self.walled:
@@ -209,11 +209,10 @@ class GLM(_Maximising):
         return len(self.names) + (not self.family.known_dispersion)
 
     def deviance(self, best: Maximum) -> float:
-        return (
-            float(self.total(self.rows(best.values).deviance))
-            if np.isfinite(best.objective)
-            else np.nan
-        )
+        if not np.isfinite(best.objective):
+            return np.nan
+        model: Any = best.model  # which may have other columns, or another theta
+        return float(model.total(model.rows(best.values).deviance))
 
     def deviance_with(self, design: Design) -> float:
         """The least deviance that another design can reach."""

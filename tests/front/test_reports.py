@@ -1,0 +1,83 @@
+"""The tools for writing up an analysis."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import stats
+
+import likeli as lk
+
+BIRTHS, CARS = lk.load("birth_weight"), lk.load("cars")
+
+
+def test_report_gives_the_odds_ratio_and_the_g_test_of_a_two_by_two_table():
+    table = BIRTHS.groupby("smoke")["low"].value_counts().unstack()
+    row = lk.report(lk.glm("low ~ smoke", BIRTHS, "binomial")).loc["smoke"]
+    assert row["ratio"] == pytest.approx(
+        stats.contingency.odds_ratio(table, kind="sample").statistic
+    )
+    assert row["pvalue"] == pytest.approx(stats.chi2_contingency(table, False, lambda_=0).pvalue)
+    assert_allclose(row[["lower", "upper"]], [1.08177, 3.80058], rtol=1e-4)  # R's confint
+
+
+def test_report_of_a_line_is_on_its_own_scale():
+    line, row = (
+        stats.linregress(CARS["speed"], CARS["distance"]),
+        lk.report(lk.lm("distance ~ speed", CARS)).loc["speed"],
+    )
+    assert_allclose(
+        row, [line.slope, *stats.t.interval(0.95, 48, line.slope, line.stderr), line.pvalue]
+    )
+
+
+def test_plot_coefficients_runs_an_endless_interval_to_the_edge_and_keeps_names_as_text():
+    data = lk.load("endometrial").rename(columns={"neovasculization": "$n$"})
+    with pytest.warns(lk.LikeliWarning):
+        ax = lk.plot_coefficients(lk.glm("high_grade ~ .", data, "binomial"))
+    ax.figure.canvas.draw()
+    assert ax.collections[0].get_segments()[0][1, 0] == ax.get_xlim()[1]
+    assert ax.get_yticklabels()[0].get_text() == r"\$n\$"
+
+
+def test_leave_one_out_for_a_mean():
+    y = CARS["distance"].to_numpy()
+    others = [np.delete(y, i) for i in range(50)]
+    wanted = stats.norm.logpdf(y, np.mean(others, axis=1), np.std(others, axis=1, ddof=1))
+    assert_allclose(lk.cross_validate(lk.lm("distance ~ 1", CARS), 50), wanted)
+    chosen = lk.cross_validate(
+        lk.lm("distance ~ speed", CARS), 50, choose=lambda fit: fit.refit([])
+    )
+    assert_allclose(chosen, wanted)
+
+
+def test_calibration_by_group():
+    p, groups = BIRTHS["low"].mean(), BIRTHS.groupby("race")["low"]
+    z = (groups.sum() - p * groups.size()) / np.sqrt(groups.size() * p * (1 - p))
+    assert_allclose(lk.calibration(lk.glm("low ~ 1", BIRTHS, "binomial"), by="race")["z"], z)
+
+
+def test_the_interval_for_a_fitted_normal_mean_has_a_closed_form():
+    y = CARS["distance"]
+    half = y.std(ddof=0) * np.sqrt(np.expm1(stats.chi2.ppf(0.95, 1) / 50))
+    found = lk.distreg("distance ~ 1", CARS, "normal").estimate(CARS[:2], lambda law: law.median())
+    assert_allclose(found[["lower", "upper"]], [[y.mean() - half, y.mean() + half]] * 2, rtol=1e-6)
+
+
+def test_the_deviance_test_warns_when_many_moderate_counts_bias_it():
+    fit = lk.glm("y ~ 1", {"y": np.random.default_rng(1).poisson(9, 90_000)}, "poisson")
+    with pytest.warns(lk.LikeliWarning, match="bootstrap"):
+        lk.goodness_of_fit(fit)
+    assert lk.goodness_of_fit(fit, "pearson").pvalue > 0.01
+
+
+def test_best_subsets_of_a_negative_binomial_gives_each_its_own_deviance():
+    data = lk.load("school_absence")
+    table = lk.best_subsets(lk.glm("days ~ ethnicity", data, "negative_binomial")).set_index(
+        "formula"
+    )
+    null = lk.glm("days ~ 1", data, "negative_binomial")
+    mu, k, y = data["days"].mean(), null.theta, data["days"]
+    wanted = 2 * np.sum(
+        stats.nbinom.logpmf(y, k, k / (k + y)) - stats.nbinom.logpmf(y, k, k / (k + mu))
+    )
+    assert table.loc["days ~ 1", "deviance"] == pytest.approx(wanted)
