@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from the_book import ROOT
 
 import likeli as lk
 
@@ -27,3 +28,10 @@ def test_fitting_imports_neither_drawing_nor_notebook_tools():
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
     assert not {"matplotlib", "ipywidgets", "nbdev", "IPython"} & set(loaded.stdout.split())
+
+
+def test_the_readmes_example_is_true():
+    failed, tried = doctest.testfile(
+        str(ROOT / "README.md"), False, optionflags=doctest.NORMALIZE_WHITESPACE
+    )
+    assert tried and not failed

@@ -63,7 +63,7 @@ class Table(pd.DataFrame):  # type: ignore[misc]
         return self._shown()._repr_html_()
 
 # %% ../../nbs/A_core/03_display.ipynb #e521752c
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Summary:
     """What a result has to say about itself."""
 
@@ -75,7 +75,7 @@ class Summary:
     def _cells(self) -> pd.DataFrame | None:
         return None if self.table is None else Table(self.table)._shown().map(format_value)
 
-    def text(self) -> str:
+    def __repr__(self) -> str:
         width = max(map(len, self.facts), default=0)
         lines = [self.title]
         lines += [f"  {name:<{width}}  {format_value(x)}" for name, x in self.facts.items()]
@@ -83,7 +83,7 @@ class Summary:
             lines += ["", cells.to_string(max_rows=60)]
         return "\n".join(lines + [textwrap.fill(note, 96) for note in self.notes])
 
-    def html(self) -> str:
+    def _repr_html_(self) -> str:
         cell = '<td style="text-align:left">{}</td>'.format
         rows = "".join(
             f"<tr>{cell(escape(name))}{cell(escape(format_value(x)))}</tr>"
@@ -107,7 +107,7 @@ class Displayed:
         raise NotImplementedError
 
     def __repr__(self) -> str:
-        return self.summary().text()
+        return repr(self.summary())
 
     def _repr_html_(self) -> str:
-        return self.summary().html()
+        return self.summary()._repr_html_()

@@ -44,13 +44,17 @@ def label(code: str) -> str:
     return bytes.fromhex(lone[1]).decode() if lone else written(code)
 
 # %% ../../nbs/A_core/16_formulas.ipynb #d75f653f
-_WORD = re.compile(r"""("[^"]*"|'[^']*')|`([^`]*)`|(?<![\w.])([^\W\d][\w.]*)|\^""")
+_WORD = re.compile(r"""("[^"]*"|'[^']*')|`([^`]*)`|(?<![\w.])([^\W\d][\w.]*)|\^|%in%""")
 _STRING_OR_DOT = re.compile(r"""("[^"]*"|'[^']*')|(?<![\w)\]])\.(?!\w)""")
 
 
 def _disguised(text: str, columns: Collection[str]) -> str:
     def swap(match: re.Match[str]) -> str:
         string, quoted, word = match.groups()
+        if (
+            match[0] == "%in%"
+        ):  # in R this is the interaction alone; formulaic would add a main effect
+            return ":"
         if quoted is not None or word in columns:
             return alias(word or quoted)
         return string or (word or "**").replace("as.factor", "factor").replace(
@@ -172,7 +176,8 @@ def parse(text: Any, columns: Collection[str], spoken_for: Collection[str] = ())
         )
         raise LikeliError(
             f"The formula {text!r:.200} cannot be read: {written(reason)} (A name with spaces or "
-            "symbols goes in back-quotes, as in `dose (mg)`.)"
+            "symbols goes in back-quotes, as in `dose (mg)`. Inside a function call, write Python: "
+            "x % 2, or g.isin(['a', 'b']).)"
         ) from None
     if any(formula.response in term for term in formula.terms):
         raise LikeliError(f"{label(formula.response)!r} is on both sides of the formula.")

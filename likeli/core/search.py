@@ -151,8 +151,11 @@ def search(
 
     A start that leads to no maximum is passed over if another leads to one.
     """
-    peaks, errors = [], []
+    peaks: list[Peak] = []
+    errors = []
     for start in starts:
+        if len(peaks) > 1 and abs(peaks[0].height - peaks[-1].height) < 1e-6:
+            break  # two climbs have reached the same top
         at = Position(f, start, lower, upper, names)
         try:
             peaks.append(_settle(at, steps, quick))

@@ -107,7 +107,9 @@ def no_column(name: str, columns: Collection[str]) -> LikeliError:
         hint = (
             " The names have run together: read the file with the right separator, as in sep=';'."
         )
-    elif any(column.startswith("Unnamed: ") for column in list(columns)[1:]) or len(columns) == 1:
+    elif any(column.startswith("Unnamed: ") for column in list(columns)[1:]) or (
+        len(columns) == 1 and " " in next(iter(columns))
+    ):
         hint = " If the file has a title above its header, read it with skiprows=."
     return LikeliError(f"{unknown('column', name, columns)}{hint}")
 

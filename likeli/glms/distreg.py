@@ -354,6 +354,14 @@ class DistributionFit(Fit):
         )
 
 # %% ../../nbs/6_glms/12_distreg.ipynb #806a4ecd
+class _WithoutDerivatives(DistributionRegression):
+    """The same for a distribution that gives only its density, by chapter 2's numerical methods."""
+
+    kinds = ("observed",)
+    score, information = Likelihood.score, Likelihood.information
+    spread, maximise = Likelihood.spread, Likelihood.maximise
+
+
 def _part(name: str, columns: Columns, distribution: Distribution) -> Part:
     link = {POSITIVE: log, UNIT: logit}.get(distribution.ranges[name], identity)
     n, p = columns.design.shape
@@ -411,7 +419,7 @@ def distreg(formula: str, data: Any, dist: str, **formulas: str | float) -> Dist
     ['mu.Intercept', 'mu.year', 'sigma.Intercept']
     """
     distribution = as_distribution(dist)
-    if distribution is None or not (distribution.derivatives and distribution.regular):
+    if distribution is None or distribution.name not in DISTRIBUTIONS or not distribution.regular:
         choices = ", ".join(name for name, each in DISTRIBUTIONS.items() if each.regular)
         raise LikeliError(f"distreg needs the name of a regular distribution: {choices}.")
     free = [name for name in distribution.ranges if name not in distribution.whole]
@@ -461,9 +469,8 @@ def distreg(formula: str, data: Any, dist: str, **formulas: str | float) -> Dist
         Observed(frame.index, y, left_out=frame.left_out),
         _home(distribution, y, fixed, parts),
     )
-    best = DistributionRegression(
-        names, box, seen, fixed, home, distribution, parts, columns
-    ).maximise()
+    kind = DistributionRegression if distribution.derivatives else _WithoutDerivatives
+    best = kind(names, box, seen, fixed, home, distribution, parts, columns).maximise()
     if not np.isfinite(best.objective):
         raise LikeliError(
             "No coefficients were found at which the data are possible. Check the known values and offsets."

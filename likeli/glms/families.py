@@ -203,7 +203,15 @@ def as_family(family: Any) -> Family:
     if hasattr(family, "variance") and hasattr(family, "means"):
         found: Family = family
         return found
-    name = "_".join(str(family).lower().replace(".", " ").replace("-", " ").split())
+    if not isinstance(family, str):
+        raise LikeliError(
+            "The family is a name such as 'poisson', and comes third: glm(formula, data, family)."
+        )
+    if "(" in family:
+        raise LikeliError(
+            f"In place of {family!r}, give the link separately: 'binomial', link='probit'."
+        )
+    name = "_".join(family.lower().replace(".", " ").replace("-", " ").split())
     if (name := {"normal": "gaussian"}.get(name, name)) not in FAMILIES:
         raise unknown("family", family, FAMILIES)
     return FAMILIES[name]

@@ -325,7 +325,8 @@ def future(
         raise LikeliError(
             "The weights of new binomial rows are their numbers of trials, and must be whole."
         )
-    z, weights = special.roots_hermitenorm(24)
+    slight = not ((np.abs(slope * se) > 0.1 * total) | (se > 0.1 * model.unit)).any()
+    z, weights = special.roots_hermitenorm(4 if slight else 24)
     ends = np.array(model.means) + (1e-300, -1e-16)
     means = np.clip(
         model.mean_at(eta + z[:, None] * se, clip=True)[0], ends[0], min(ends[1], 1e100)

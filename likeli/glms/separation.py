@@ -75,6 +75,11 @@ def solve(
         last = count == 150 or now.halvings == 60 or np.isnan(now.moved)
         if (suspects := _suspects(model, now, count, last)).any():
             direction, gone = separating(model, suspects, now.values - origin, basis)
+            if (np.clip(model.y, *model.means) != model.y)[gone].any():
+                raise LikeliError(
+                    f"The {model.link.name} link keeps the mean between {model.means[0]:g} and {model.means[1]:g}, and some "
+                    "responses lie outside that, so there is no finite estimate. Choose another link."
+                )
             if gone.any():
                 return _limit(model, origin, basis, direction, gone, trace)
         propped = now.converged and now.spread is None and basis is None

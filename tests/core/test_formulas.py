@@ -114,3 +114,8 @@ def test_a_misspelt_column_does_not_fall_back_on_an_array_of_that_name():
 def test_refusals(formula, cause):
     with pytest.raises(lk.LikeliError, match=cause):
         lk.lm(formula, D)
+
+
+def test_in_is_the_interaction_alone_as_in_r():
+    columns = lk.design_matrix("~ x %in% h", D)
+    assert_allclose(columns, np.column_stack([np.ones(30), D.x * (D.h == "u"), D.x * (D.h == "v")]))

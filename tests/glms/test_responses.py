@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import likeli as lk
+from likeli.likelihood.mle import DISTRIBUTIONS
 
 X = {"x": [1, 2, 3, 4]}
 VENICE = lk.load("venice_sea_level")
@@ -116,3 +117,22 @@ def test_distreg_with_a_normal_response_is_least_squares():
     )
     assert_allclose(lk.information(fit, "expected"), lk.information(fit), atol=1e-6)
     assert lk.score_test(fit, {"mu.year": 0}).statistic == pytest.approx(51 * line.rvalue**2)
+
+
+@pytest.mark.parametrize("family", ["gaussian", "poisson", "gamma"])
+def test_a_link_that_cannot_reach_the_response_is_not_separation(family):
+    with pytest.raises(lk.LikeliError, match="logit link keeps the mean"):
+        lk.glm("y ~ x", X | {"y": [3, 5, 4, 9]}, family, link="logit")
+
+
+def test_distreg_takes_a_distribution_that_has_no_derivatives(monkeypatch):
+    monkeypatch.setattr(DISTRIBUTIONS["normal"], "derivatives", None)
+    line, fit = (
+        stats.linregress(VENICE["year"], VENICE["max_sea_level"]),
+        lk.distreg("max_sea_level ~ year", VENICE, "normal"),
+    )
+    assert_allclose(
+        lk.coef_table(fit).loc["mu.year"][:2],
+        [line.slope, line.stderr * np.sqrt(49 / 51)],
+        rtol=1e-6,
+    )
