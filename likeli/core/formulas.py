@@ -7,7 +7,7 @@ __all__ = ['Term', 'MOST_TERMS', 'alias', 'written', 'label', 'term_label', 'For
 import keyword
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, TypeAlias
 
@@ -149,8 +149,16 @@ def _right_side(text: str) -> tuple[bool, tuple[Term, ...], tuple[str, ...]]:
     return intercept, tuple(sorted(terms, key=len)), tuple(offsets)
 
 # %% ../../nbs/A_core/16_formulas.ipynb #269215ed
-def parse(text: Any, columns: Collection[str], spoken_for: Collection[str] = ()) -> Formula:
-    """Read a formula, with or without a response, for a frame that has these columns."""
+def parse(
+    text: Any,
+    columns: Collection[str],
+    spoken_for: Collection[str] = (),
+    dot: Formula | None = None,
+) -> Formula:
+    """Read a formula, with or without a response, for a frame that has these columns.
+
+    When terms are being added to a model, pass it as `dot`: a lone `.` then stands for its terms.
+    """
     if not isinstance(text, str):
         raise LikeliError(
             f"The formula comes first, as text such as 'y ~ x'; not a {type(text).__name__}."
@@ -165,6 +173,11 @@ def parse(text: Any, columns: Collection[str], spoken_for: Collection[str] = ())
     if "." in right:
         busy = {*re.findall(r"\w+\b(?!\()", left), *map(alias, spoken_for)}
         others = " + ".join(name for name in map(alias, columns) if name not in busy) or "1"
+        others = (
+            _disguised(str(replace(dot, intercept=True, offsets=())), columns).partition("~")[2]
+            if dot
+            else others
+        )
         right = _STRING_OR_DOT.sub(lambda match: match[1] or f"({others})", right)
     try:
         formula = Formula(left.strip(), *_right_side(right))

@@ -214,7 +214,8 @@ def require_regression(fit: Any) -> None:
     require_fit(fit)
     if not hasattr(fit, "regression"):
         raise LikeliError(
-            "This needs a fit from lk.lm or lk.glm, which has terms and fitted means."
+            "This needs a fit from lk.lm or lk.glm, which has terms and fitted means. To predict from a "
+            "distreg fit, use its methods parameters, law and estimate."
         )
 
 # %% ../../nbs/5_linear/03_lm.ipynb #ed5b0bfc

@@ -187,3 +187,9 @@ def test_names_stay_text_in_displays():
     for shown in (fit, lk.coef_table(fit), lk.drop1(fit), lk.lr_test(fit, {"<b>[T.<u>]": 0})):
         assert "&lt;b&gt;" in shown._repr_html_() and "<b>" not in shown._repr_html_()
     assert "mathjax_ignore" in fit._repr_html_() and "b (not a)" in repr(fit)
+
+
+def test_a_dot_in_a_scope_is_the_present_model_as_in_r():
+    fit = lk.lm("birth_weight ~ race + smoke", BIRTHS)
+    assert lk.add1(fit, "~ . + age").index.tolist() == ["age"]
+    assert lk.add1(fit, "~ .^2").index.tolist() == ["race:smoke"]
