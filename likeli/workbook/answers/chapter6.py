@@ -113,13 +113,16 @@ KEYS["6.11"] = Key(
 
 # %% ../../../nbs/B_workbook/answers/chapter6.ipynb #9bbfa7b0
 _trend = np.array([-0.00595298, -0.0679271, 0.0558923])
+_wald = np.array([-0.00595298, -0.0676951, 0.0557891])
 KEYS["6.13"] = Key(
     np.exp(10 * _trend),
     {
         "That is the ratio for one season.": np.exp(_trend),
         "Those are logs of the ratio.": 10 * _trend,
         "Multiply by ten before you take the exponential.": 10 * np.exp(_trend),
+        "That is Wald's interval. Ask for the profile one.": np.exp(10 * _wald),
     },
+    rtol=1e-3,
 )
 
 # %% ../../../nbs/B_workbook/answers/chapter6.ipynb #3004feed
@@ -272,6 +275,7 @@ KEYS["6.28"] = Key(
         "That is the right row, but its standardised residual.": [1.81, 4.25074],
         "Give the dose, not the number of the row.": [4, 4.06947],
     },
+    rtol=0.01,
 )
 KEYS["6.29"] = Key(
     [0.047661, 0.0356368],
