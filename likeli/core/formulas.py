@@ -173,11 +173,9 @@ def parse(
     if "." in right:
         busy = {*re.findall(r"\w+\b(?!\()", left), *map(alias, spoken_for)}
         others = " + ".join(name for name in map(alias, columns) if name not in busy) or "1"
-        others = (
-            _disguised(str(replace(dot, intercept=True, offsets=())), columns).partition("~")[2]
-            if dot
-            else others
-        )
+        if dot:
+            own = str(replace(dot, intercept=True, offsets=()))
+            others = _disguised(own, columns).partition("~")[2]
         right = _STRING_OR_DOT.sub(lambda match: match[1] or f"({others})", right)
     try:
         formula = Formula(left.strip(), *_right_side(right))

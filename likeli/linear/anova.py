@@ -203,7 +203,7 @@ def widened(fit: F, terms: str | Iterable[str]) -> tuple[F, list[Term]]:
         terms = " + ".join(f"`{term}`" if term in fit.frame.table else term for term in terms)
     own, frame = fit.columns.formula, fit.frame
     text = f"{str(own).partition('~')[0]} ~ {terms.rpartition('~')[2] or 1}"
-    scope = parse(text, frame.table.columns.tolist(), list(frame.named.values()))
+    scope = parse(text, frame.table.columns.tolist(), dot=own)
     frame = frame.with_variables(scope.predictors)
     if lost := len(fit.frame.rows) - len(frame.rows):
         warn(
@@ -218,7 +218,8 @@ def widened(fit: F, terms: str | Iterable[str]) -> tuple[F, list[Term]]:
 def add1(fit: RegressionFit, terms: str | Iterable[str], *, test: Test = "lr") -> pd.DataFrame:
     """Test each of some new terms by adding it, alone, to the fit.
 
-    `terms` is a list, or the right side of a formula. The columns are those of `drop1`.
+    `terms` is a list, or the right side of a formula, in which `.` means the fit's own terms.
+    The columns are those of `drop1`.
 
     Examples
     --------
