@@ -14,11 +14,12 @@ import pandas as pd
 
 from ..core.display import Displayed, Summary
 from ..core.escape import Escape
-from ..core.inputs import Array
+from ..core.inputs import Array, Seed, as_generator
 from ..core.messages import LikeliError
 from ..core.observed import Observed
 from ..core.parameters import as_values, by_name
 from ..core.restrictions import Restriction
+from ..core.scipy_laws import normal_scores
 
 Kind: TypeAlias = Literal["observed", "expected"]
 
@@ -215,6 +216,15 @@ class Fit(Displayed):
     def _gaps(self) -> Array:
         """NaN for each parameter that has no standard error, and 0 for the rest."""
         return np.where(self.best.regular(np.eye(len(self.model.names))), 0, np.nan)
+
+    def normal_scores(self, seed: Seed = 0) -> pd.Series:
+        """The quantile residuals, which are standard normal if the model is right."""
+        model: Any = self.model
+        if not hasattr(model, "law"):
+            raise LikeliError("Quantile residuals need a distribution, not just a log-likelihood.")
+        with np.errstate(all="ignore"):
+            scores = normal_scores(model.law(self.best.values), model.y, as_generator(seed))
+        return pd.Series(scores, model.observed.rows)
 
     def likelihood(self) -> Model:
         """The model, for a verb that relies on the shape of its likelihood."""

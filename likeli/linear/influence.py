@@ -111,7 +111,7 @@ def residuals(fit: Any, kind: str = "deviance", *, seed: Seed = 0) -> Any:
     Parameters
     ----------
     fit : RegressionFit
-        Or a fit from `distreg`, for quantile residuals.
+        Or a fit from `distreg` or `mle`, for quantile residuals.
     kind : str
         ``"deviance"``, ``"response"``, ``"pearson"``, ``"working"``, ``"standardised"`` (deviance),
         ``"standardised_pearson"``, ``"studentised"``, ``"quantile"``, or ``"partial"``, which gives

@@ -125,3 +125,8 @@ def test_binomial_trials_may_vary_by_row():
     fit = lk.mle("binomial", beetles["killed"], fixed={"trials": beetles["exposed"][::-1]})
     p, total = beetles["killed"].sum() / beetles["exposed"].sum(), beetles["exposed"].sum()
     assert_allclose([fit.params["p"], fit.se["p"]], [p, np.sqrt(p * (1 - p) / total)])
+
+
+def test_quantile_residuals_of_a_normal_sample_are_its_z_scores():
+    y, fit = fitted("normal")
+    assert_allclose(lk.residuals(fit, "quantile"), stats.zscore(y))
