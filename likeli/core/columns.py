@@ -47,7 +47,7 @@ def as_factor(values: Any) -> Factor:
         order = list(range(len(levels)))
     else:
         try:
-            codes, found = pd.factorize(column.array)
+            codes, found = column.factorize()
         except TypeError:
             raise LikeliError(
                 f"Column {column.name!r} holds lists or the like, not labels or numbers."
