@@ -90,7 +90,7 @@ def _response(frame: Frame, formula: Formula, family: Family) -> Observed:
             )
     if family.counts and family.law:
         quasi = "quasibinomial" if family.symmetric else "quasipoisson"
-        what = "times its weight that is" if np.ndim(seen.weights) else "that is"
+        what = "that times its weight is" if np.ndim(seen.weights) else "that is"
         why = f"{what} not a whole count, as the {family.name} family needs.{how} For a response that is not a count, use {quasi!r}."
         _refuse(frame, name, y, ~is_whole(y * seen.weights) & ~is_whole(y), why)
     return seen
