@@ -219,8 +219,11 @@ class GLM(_Maximising):
         model = GLM(
             design, [""] * design.shape[1], self.observed, self.offset, self.family, self.link
         )
-        best = model.maximise()
-        return -2 * float(best.objective) if np.isfinite(best.objective) else np.nan
+        try:
+            height = float(model.maximise().objective)
+        except LikeliError:  # the link cannot reach a constant mean
+            return np.nan
+        return -2 * height if np.isfinite(height) else np.nan
 
     @cached_property
     def has_law(self) -> bool:
@@ -344,7 +347,7 @@ def future(
             high = np.where(short, 4 * high, high)
         low = np.where(np.isinf(low), (2 * mean[usable] * times - high), low)
         while (
-            wide := high - low > (0.4 if model.family.counts else 1e-10 * np.abs(high) + 1e-300)
+            wide := high - low > 1e-10 * np.abs(high) + (0.4 if model.family.counts else 1e-300)
         ).any():
             middle = (low + high) / 2
             enough = weights @ law.cdf(middle) >= chance * weights.sum()

@@ -303,6 +303,16 @@ def _totals(long: _Long) -> Array:
     return total
 
 
+def _without_unknown_totals(long: _Long) -> _Long:
+    """pandas 2 leaves a gap where the total for a missing label would be."""
+    if not (gap := np.isnan(long.counts)).any():
+        return long
+    gap &= np.any([_marks_total(x, long.own_total) for x in long.labels], axis=0)
+    gap &= np.any([x.codes < 0 for x in long.labels], axis=0)
+    labels = [replace(x, codes=x.codes[~gap]) for x in long.labels]
+    return replace(long, counts=long.counts[~gap], labels=labels)
+
+
 def _beside(long: _Long, marked: Array) -> Array:
     """Which labels are on the same side of the table as the label of a total."""
     top = np.isin(long.names, long.form.across)
@@ -377,6 +387,7 @@ def as_counts(
     if len(set(long.names)) < len(long.names):
         raise LikeliError(f"The table's variables need different names, not {listing(long.names)}.")
     axes = _axes(long.names, rows, columns, strata)
+    long = _without_unknown_totals(long)
     _require_counts(long)
     if (total := _totals(long)).any():
         notes.append("The table's totals were checked and left out.")

@@ -90,9 +90,8 @@ def test_page(page, base, name):
     )
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert page.locator("main img:not([alt]), main img[alt='']").count() == 0
-    assert (
-        page.locator("a[download]").get_attribute("href") == Path(name).with_suffix(".ipynb").name
-    )
+    download = page.locator("a[download]").evaluate("link => link.href")
+    assert download == base + name.replace(".html", ".ipynb")
 
     source = (NBS / name).with_suffix(".ipynb")
     figures = sum("#| fig-cap:" in text for text in texts(source, "code"))
