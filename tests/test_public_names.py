@@ -9,13 +9,11 @@ from the_book import ROOT
 
 import likeli as lk
 
-FUNCTIONS = [
-    name for name in lk.__all__ if name.islower() and name not in ("explore", "__version__")
-]
+NAMES = sorted(set(lk.__all__) - {"explore", "__version__"})
 
 
-@pytest.mark.parametrize("name", FUNCTIONS)
-def test_each_public_function_has_an_example_that_is_true(name):
+@pytest.mark.parametrize("name", NAMES)
+def test_each_public_name_has_an_example_that_is_true(name):
     scope = {"lk": lk, "np": np, "pd": pd}
     example = doctest.DocTestParser().get_doctest(getattr(lk, name).__doc__, scope, name, None, 0)
     failed, tried = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(example)

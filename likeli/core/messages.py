@@ -12,11 +12,28 @@ from typing import Any
 
 # %% ../../nbs/A_core/01_messages.ipynb #17d27129
 class LikeliError(ValueError):
-    """The input does not allow a right answer."""
+    """The input does not allow a right answer.
+
+    Examples
+    --------
+    >>> try:
+    ...     lk.mle("poisson", [])
+    ... except lk.LikeliError as error:
+    ...     print(error)
+    The sample is empty: it has no values that are not missing.
+    """
 
 
 class LikeliWarning(UserWarning):
-    """A remark on an answer that is right."""
+    """A remark on an answer that is right.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="ignore", category=lk.LikeliWarning):
+    ...     lk.mle("poisson", [0, 0]).params.tolist()
+    [0.0]
+    """
 
 # %% ../../nbs/A_core/01_messages.ipynb #57d5c21a
 def warn(message: str) -> None:

@@ -26,6 +26,17 @@ class Distribution:
 
     The methods take the parameters in the order of `ranges`. A subclass must give `logpdf` and
     `law`, and either `closed_form` or `starts`. Derivatives that it leaves out are found numerically.
+
+    Examples
+    --------
+    >>> from scipy import stats
+    >>> class Rayleigh(lk.Distribution):
+    ...     name, ranges = "rayleigh", {"scale": (0, np.inf)}
+    ...     logpdf = staticmethod(lambda y, scale: stats.rayleigh.logpdf(y, 0, scale))
+    ...     law = staticmethod(lambda scale: stats.rayleigh(0, scale))
+    ...     starts = staticmethod(lambda y, known: [{"scale": y.mean()}])
+    >>> lk.mle(Rayleigh(), [1, 7]).params.round(3).tolist()
+    [3.536]
     """
 
     name: str

@@ -25,7 +25,13 @@ Kind: TypeAlias = Literal["observed", "expected"]
 
 # %% ../../nbs/2_likelihood/04_fits.ipynb #51595954
 class Model(Protocol):
-    """What the tests, intervals and simulations need to know about a model."""
+    """What the tests, intervals and simulations need to know about a model.
+
+    Examples
+    --------
+    >>> lk.mle("normal", [1, 2, 6]).model.names
+    ('mu', 'sigma')
+    """
 
     @property
     def names(self) -> Sequence[str]:
