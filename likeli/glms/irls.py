@@ -43,8 +43,8 @@ def point_at(model: Scoring, values: Array, eta: Array | None = None) -> Point:
     for block in model.blocks:
         rows, prior = model.rows_at(eta[..., block], block), on_rows(model.prior, block)
         deviance += model.total(rows.deviance, prior)
-        np.multiply(prior * rows.ratio, rows.residual, out=pull[..., block])
-        np.multiply(prior * rows.ratio, rows.slope, out=weight[..., block])
+        np.multiply(factor := prior * rows.ratio, rows.residual, out=pull[..., block])
+        np.multiply(factor, rows.slope, out=weight[..., block])
     return Point(
         values, model.inside(eta, 1e-14) if model.walled else eta, deviance[()], pull, weight
     )

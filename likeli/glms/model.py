@@ -21,7 +21,7 @@ from ..core.newton import inverse_root
 from ..core.restrictions import Restriction, holding
 from ..core.tails import critical_value
 from .dispersion import best_dispersion, saturated
-from .irls import irls, point_at, starts
+from .irls import Point, irls, point_at, starts
 from .scoring import Scoring
 from .separation import Solution, escape_of, null_space, solve
 from ..likelihood.fits import Kind, Maximum, Simulator
@@ -45,6 +45,10 @@ class _Solved(Scoring):
     def rows(self, values: Array) -> Rows:
         return solved.rows if (solved := self._solved_at(values)) else super().rows(values)
 
+    def score(self, values: Array) -> Array:
+        solved = self._solved_at(values)
+        return self.design.inner(solved.point.pull) if solved else super().score(values)
+
     def objective(self, values: Array) -> Any:
         return np.nan_to_num(super().objective(values), nan=-np.inf, neginf=-np.inf)
 
@@ -57,7 +61,8 @@ class _Solved(Scoring):
         if worth_saving and solved and not self.restricted and solved.point.spread is not None:
             a = solved.point.spread
         else:
-            a = spread(self.design, self.weights(self.rows(values)), basis)
+            w = solved.point.weight if solved and basis is None else self.weights(self.rows(values))
+            a = spread(self.design, w, basis)
         if kind == "expected":
             return a
         return np.asarray(a @ inverse_root(a.T @ self.information(values, kind) @ a))
@@ -148,7 +153,7 @@ class _Maximising(_Solved):
     def _maximise_stack(self, origin: Array, basis: Array | None) -> Maximum:
         """Fit every response together, dropping each from the stack once it is settled."""
         values, height = next(starts(self, origin, basis)), np.full(len(self.y), np.nan)
-        todo = np.arange(len(self.y))
+        todo, (eta, pull, weight) = np.arange(len(self.y)), np.empty((3, *self.y.shape))
         for steps in (7, 4, 8, 20):
             part = self.with_response(self.y[todo])
             for at in islice(irls(part, point_at(part, values[todo]), basis), steps):
@@ -158,14 +163,19 @@ class _Maximising(_Solved):
             if self.walled:
                 done &= ~(np.abs(at.eta - part.goal) < 1e-3 * self.unit).any(axis=1)
             values[todo], height[todo[done]] = at.values, -at.deviance[done] / 2
+            eta[todo], pull[todo], weight[todo] = at.eta, at.pull, at.weight
             left = ~done & np.isfinite(at.deviance)
             todo, aside = todo[left], at.eta[left] - self.offset - self.design.times(origin)
             if self.family.counts:  # complete separation: a perfect fit, with no finite estimate
                 apart = (self.with_response(self.y[todo]).goal * aside == np.inf).all(axis=1)
-                values[todo[apart]], height[todo[apart]], todo = np.nan, 0.0, todo[~apart]
+                values[todo[apart]], weight[todo[apart]], height[todo[apart]] = np.nan, np.nan, 0.0
+                eta[todo[apart]], todo = np.nan, todo[~apart]
             if not todo.size:
                 break
-        model: Any = self
+        point, nobody = Point(values, eta, -2 * height, pull, weight), np.zeros(0, bool)
+        model: Any = replace(
+            self, solution=Solution(self, point, nobody, origin, ()), restricted=True
+        )
         return Maximum(model, values, height, values, np.zeros(len(origin), bool))
 
 # %% ../../nbs/6_glms/05_model.ipynb #cc54a7ae
@@ -306,6 +316,11 @@ class GLM(_Maximising):
             raise ValueError(
                 f"some means would be outside the range of the {self.family.name} family."
             )
+        if self.family.symmetric and np.all(
+            self.observed.weights == 1
+        ):  # NumPy's method, at a stroke
+            u = rng.random((count, len(mean)))
+            return 1.0 * np.where(mean <= 0.5, u > 1 - mean, u <= mean)
         law, times = self.law(mean, np.divide(self.observed.weights, self.truth))
         return np.asarray(law.rvs((count, len(mean)), random_state=rng) / times)
 
