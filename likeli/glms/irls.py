@@ -41,10 +41,10 @@ def point_at(model: Scoring, values: Array, eta: Array | None = None) -> Point:
     eta = model.offset + model.design.times(values) if eta is None else eta
     deviance, pull, weight = np.zeros(eta.shape[:-1]), np.empty_like(eta), np.empty_like(eta)
     for block in model.blocks:
-        rows, prior = model.rows_at(eta[..., block], block), on_rows(model.prior, block)
-        deviance += model.total(rows.deviance, prior)
-        np.multiply(factor := prior * rows.ratio, rows.residual, out=pull[..., block])
-        np.multiply(factor, rows.slope, out=weight[..., block])
+        rows, prior = model.rows_at(eta[block], block), on_rows(model.prior, block[-1])
+        deviance[block[:-1]] += model.total(rows.deviance, prior)
+        np.multiply(factor := prior * rows.ratio, rows.residual, out=pull[block])
+        np.multiply(factor, rows.slope, out=weight[block])
     return Point(
         values, model.inside(eta, 1e-14) if model.walled else eta, deviance[()], pull, weight
     )
@@ -85,8 +85,8 @@ def irls(model: Scoring, at: Point, basis: Array | None) -> Iterator[Point]:
 def _stepped(model: Scoring, at: Point, step: Array, most: int) -> Point:
     """The step, halved until the deviance is no worse. One that never gets there is not taken."""
     change, eta = model.design.times(step), at.eta
-    sizes = (np.abs(change[..., k]) / model.room(eta[..., k], k) for k in model.blocks)
-    moved = np.max([size.max(axis=-1) for size in sizes], axis=0)
+    sizes = [(np.abs(change[k]) / model.room(eta[k], k)).max(axis=-1) for k in model.blocks]
+    moved = np.concatenate(sizes) if eta.ndim > 1 else np.max(sizes)
     share = np.minimum(1, 20 / moved)[..., None]
     for halvings in range(most + 2):
         new = point_at(model, at.values + share * step, eta + share * change)

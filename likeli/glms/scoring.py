@@ -47,9 +47,11 @@ class Scoring(Regression):
         return np.where(y <= low, self.ends[0], np.where(y >= high, self.ends[1], np.nan))
 
     @cached_property
-    def blocks(self) -> list[slice]:
-        """Runs of rows, short enough that arithmetic on them stays in the processor's cache."""
-        return [slice(first, first + 12_000) for first in range(0, self.y.shape[-1], 12_000)]
+    def blocks(self) -> list[tuple[slice, slice] | tuple[slice]]:
+        """Runs of rows or samples, short enough to stay in the processor's cache."""
+        size = max(12_000 * len(self.y) // self.y.size, 1)
+        runs = (slice(first, first + size) for first in range(0, len(self.y), size))
+        return [(run, ALL) if self.y.ndim > 1 else (run,) for run in runs]
 
     def on(self, rows: Any) -> "Scoring":
         """The same model for some of the rows."""
@@ -83,21 +85,21 @@ class Scoring(Regression):
         sample = slice(None, None, self.y.size // 500 + 1)
         return float(np.abs(self.first_eta(sample)).mean()) or 1.0
 
-    def inside(self, eta: Array, margin: float, block: slice = ALL) -> Array:
+    def inside(self, eta: Array, margin: float, block: Any = ...) -> Array:
         """The linear predictor, with rows that may touch a wall kept a little way from it."""
         low, high = self.ends.min() + margin * self.unit, self.ends.max() - margin * self.unit
-        return np.where(np.isfinite(self.goal[..., block]), np.clip(eta, low, high), eta)
+        return np.where(np.isfinite(self.goal[block]), np.clip(eta, low, high), eta)
 
-    def room(self, eta: Array, block: slice = ALL) -> Array:
+    def room(self, eta: Array, block: Any = ...) -> Array:
         """A length against which to judge a change in each row's linear predictor."""
         room = np.abs(eta) + self.unit
         for end in self.ends[np.isfinite(self.ends)]:
-            room = np.where(self.goal[..., block] == end, room, np.minimum(room, np.abs(eta - end)))
+            room = np.where(self.goal[block] == end, room, np.minimum(room, np.abs(eta - end)))
         return np.asarray(room)
 
     @np.errstate(all="ignore")
-    def rows_at(self, eta: Array, block: slice = ALL) -> Rows:
-        family, link, y, asked = self.family, self.link, self.y[..., block], eta
+    def rows_at(self, eta: Array, block: Any = ...) -> Rows:
+        family, link, y, asked = self.family, self.link, self.y[block], eta
         eta = self.inside(eta, 1e-14, block) if self.walled else eta
         mu = link.inverse(eta)
         if family.symmetric:
@@ -108,7 +110,7 @@ class Scoring(Regression):
             residual, variance, deviance = y - mu, family.variance(mu), family.deviance(y, mu)
         if self.walled:
             beyond = (eta <= self.ends.min()) | (eta >= self.ends.max())
-            outside = (beyond & (eta != self.goal[..., block])) | (
+            outside = (beyond & (eta != self.goal[block])) | (
                 np.abs(asked - eta) > 1e-9 * self.unit
             )
             deviance = np.where(outside, np.inf, deviance)
