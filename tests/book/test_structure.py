@@ -56,3 +56,10 @@ def test_index_links_to_every_notebook_of_the_edition():
     linked = re.findall(r"\]\((\S+\.ipynb)\)", "\n".join(texts(NBS / "index.ipynb", "markdown")))
     wanted = {label(path) for path in NOTEBOOKS if "answers" not in path.parts}
     assert set(linked) == wanted - {"index.ipynb"}
+
+
+def test_no_formula_in_a_call_out_spans_lines():
+    """JupyterLab would typeset the quotation marks at the start of each line."""
+    for path in NOTEBOOKS:
+        prose = re.sub(r"`.*?`", "", "\n".join(texts(path, "markdown")))
+        assert not [x for x in re.findall(r"(?s)\$\$.*?\$\$|\$.*?\$", prose) if "\n>" in x], path
