@@ -150,3 +150,16 @@ def test_a_factor_stored_compactly_gives_the_fit_of_its_dummy_columns(family, se
     )
     assert_allclose(lk.coef_table(fit), lk.coef_table(plain), rtol=1e-6, atol=1e-9)
     assert_allclose(lk.predict(fit, d[:5]), lk.predict(plain)[:5], rtol=1e-6)
+
+
+@pytest.mark.parametrize("link", ["logit", "probit"])
+@pytest.mark.parametrize("rare", [0, 6])
+def test_a_large_fit_started_from_a_sample_loses_no_accuracy(link, rare):
+    d = sample("binomial", 1, 60_000).assign(x=lambda d: d["x"].round(1))
+    unsampled = (d.index > 0) & (d.index <= rare)  # a level that the sample of rows will miss
+    d = d.assign(g=d["g"].mask(unsampled, "rare"), y=d["y"].mask(unsampled, d.index % 2))
+    groups = d.groupby(["x", "g"], as_index=False)["y"].agg(s="sum", n="size")
+    single = lk.glm("y ~ x + g", d, "binomial", link=link)
+    counts = lk.glm("cbind(s, n - s) ~ x + g", groups, "binomial", link=link)
+    assert_same(single, counts, ("params", "se"))
+    assert_allclose(lk.confint(single), lk.confint(counts), rtol=1e-6, atol=1e-8)
