@@ -83,8 +83,8 @@ def solve(
             if gone.any():
                 return _limit(model, origin, basis, direction, gone, trace)
         propped = now.converged and now.spread is None and basis is None
-        if propped and not np.isfinite(spread(model.design, now.weight)).all():
-            break  # it stopped only because the weights had underflowed
+        if propped and _ran_out_of_digits(model, now):
+            break  # some mean is heading for the end of its range
         if now.converged or (count == 150 and basis is not None and _level(trace)):
             return Solution(model, now, nobody, np.zeros(len(origin)), tuple(trace))
         if last:
@@ -110,6 +110,17 @@ def _suspects(model: Scoring, at: Point, count: int, last: bool) -> Array:
     )
 
 # %% ../../nbs/6_glms/07_separation.ipynb #7b5562df
+def _ran_out_of_digits(model: Scoring, at: Point) -> bool:
+    """Whether the steps stopped only by underflow or rounding, before the score was known to be zero."""
+    a = spread(model.design, at.weight)
+    if not np.isfinite(a).all() or np.isfinite(model.goal).any():  # a wall may hold the score up
+        return not np.isfinite(a).all()
+    rounding = 1e-16 * np.linalg.norm(at.pull) * np.abs(model.design.rows(slice(1000))).max(axis=0)
+    promise = np.sum((np.abs(model.design.inner(at.pull) @ a) + rounding @ np.abs(a)) ** 2)
+    scatter = np.mean(at.pull**2 / at.weight.clip(1e-300))
+    return bool(promise > max(1e-6 * scatter, 1e-12 * at.weight @ model.room(at.eta) ** 2))
+
+
 def _level(trace: list[Point]) -> bool:
     """Whether the deviance has stopped changing, which is all that a refit under a null needs."""
     return bool(trace[-50].deviance - trace[-1].deviance < 1e-10 * (1 + trace[-1].deviance))

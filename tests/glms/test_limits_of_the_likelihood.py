@@ -192,3 +192,11 @@ def test_a_cubic_in_the_year_is_not_aliased(family):
     assert_allclose(lk.coef_table(raw).iloc[3], lk.coef_table(centred).iloc[3], rtol=1e-6)
     assert_allclose(lk.confint(raw).iloc[3], lk.confint(centred).iloc[3], rtol=1e-6)
     assert_allclose(lk.influence(raw)["leverage"], lk.influence(centred)["leverage"], rtol=1e-6)
+
+
+def test_a_search_that_stops_by_rounding_on_its_way_to_infinity_is_not_a_fit():
+    """The inverse Gaussian deviance stays bounded as a mean rises, so the intercept can run off."""
+    x, y = [1e-6, 1, 1e-6, 1e6, 1e6, 1e6], [1e-6, 1, 1, 1, 1e-6, 1e-6]
+    data = {"x": x, "y": y, "z": [0, 1, 0, 0, 1, 0]}
+    with pytest.raises(lk.LikeliError, match="did not converge"):
+        lk.glm("y ~ x + z", data, "inverse_gaussian", link="probit")
