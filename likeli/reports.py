@@ -24,7 +24,8 @@ def report(
     """Each effect with its profile interval, and the likelihood-ratio test that it is absent.
 
     A fit with robust standard errors gets Wald's intervals and tests instead. A parameter that
-    cannot take both signs has no test.
+    cannot take both signs has no test. Notes beneath the table say which label is the event, and
+    why any other test is missing.
 
     Parameters
     ----------
@@ -45,18 +46,23 @@ def report(
     table = confint(fit, level).assign(estimate=fit.params)[["estimate", "lower", "upper"]]
     if not intercept:
         table = table.loc[[name.rpartition(".")[2] != "Intercept" for name in table.index]]
-    pvalues = coef_table(fit)["pvalue"].reindex(table.index)
+    pvalues, notes = coef_table(fit)["pvalue"].reindex(table.index), []
     for name, low, high in zip(fit.model.names, *fit.model.box, strict=True):
         if name in table.index and not low < 0 < high:  # such as a scale, which cannot be absent
             pvalues[name] = np.nan
         elif name in table.index and not fit.wald_is_exact:
-            pvalues[name] = lr_test(fit, {name: 0}).pvalue
+            try:
+                pvalues[name] = lr_test(fit, {name: 0}).pvalue
+            except LikeliError as error:
+                pvalues[name] = np.nan
+                notes.append(f"There is no test that {name} is 0. {error}")
     if ratios is None:
         ratios = fit.has_ratios
     if ratios:
         with np.errstate(over="ignore"):
             table = np.exp(table).rename(columns={"estimate": "ratio"})
-    return Table(table.assign(pvalue=pvalues))
+    event = [f"The event is {fit.event}."] if fit.event else []
+    return Table(table.assign(pvalue=pvalues)).noting(*event, *notes)
 
 # %% ../nbs/C_front/04_reports.ipynb #f5a42266
 def grid(**values: Any) -> pd.DataFrame:

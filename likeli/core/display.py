@@ -38,8 +38,17 @@ def format_pvalue(pvalue: float, log_pvalue: float = -math.inf) -> str:
     return f"{leading:g}e{exponent:.0f}" if leading < 10 else f"1e{exponent + 1:.0f}"
 
 # %% ../../nbs/A_core/03_display.ipynb #c8f035e8
+def _paragraphs(notes: Sequence[str]) -> str:
+    return "".join(f'<p class="tex2jax_ignore mathjax_ignore">{escape(x)}</p>' for x in notes)
+
+
 class Table(pd.DataFrame):  # type: ignore[misc]
-    """A DataFrame that prints a tiny p-value as tiny rather than as 0."""
+    """A DataFrame that prints a tiny p-value as tiny rather than as 0, and any notes beneath it."""
+
+    def noting(self, *notes: str) -> "Table":
+        """The same table with these notes, which its slices keep."""
+        self.attrs["notes"] = notes
+        return self
 
     @property
     def _constructor(self) -> type["Table"]:
@@ -60,10 +69,12 @@ class Table(pd.DataFrame):  # type: ignore[misc]
         return plain
 
     def __repr__(self) -> str:
-        return repr(self._shown())
+        notes = (textwrap.fill(note, 96) for note in self.attrs.get("notes", ()))
+        return "\n".join([repr(self._shown()), *notes])
 
     def _repr_html_(self) -> Any:
-        return self._shown()._repr_html_()
+        html = self._shown()._repr_html_()
+        return html and html + _paragraphs(self.attrs.get("notes", ()))
 
     def to_string(self, *args: Any, **options: Any) -> Any:
         return self._shown().to_string(*args, **options)
@@ -103,11 +114,10 @@ class Summary:
             tables.append(cells.to_html(border=0, max_rows=60))
         beside = "display:flex;flex-wrap:wrap;gap:0 2em;align-items:flex-start"
         panels = "".join(f"<div>{table}</div>" for table in tables)
-        notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)
         return (
             '<div class="likeli tex2jax_ignore mathjax_ignore">'
             f"<strong>{escape(self.title)}</strong>"
-            f'<div style="{beside}">{panels}</div>{notes}</div>'
+            f'<div style="{beside}">{panels}</div>{_paragraphs(self.notes)}</div>'
         )
 
 # %% ../../nbs/A_core/03_display.ipynb #2abaadb5

@@ -5,6 +5,7 @@ __all__ = ['Array', 'Seed', 'as_number', 'as_probability', 'as_count', 'as_gener
 
 # %% ../../nbs/A_core/02_inputs.ipynb #b07a809b
 import numbers
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -81,7 +82,33 @@ def require_flag(value: Any, what: str) -> None:
         raise LikeliError(f"{what} must be True or False, not {value!r:.80}.")
 
 # %% ../../nbs/A_core/02_inputs.ipynb #5b73286b
+def _is_tally(data: Any) -> bool:
+    """Whether the data may be counts of values, as a Counter or `value_counts` gives them."""
+    if isinstance(data, Mapping):
+        return all(isinstance(key, numbers.Real) for key in data) and len(data) > 0
+    if not isinstance(data, pd.Series) or data.index.dtype.kind not in "iuf" or len(data) < 2:
+        return False
+    values, named = data.index, data.index.name is not None
+    if not (values.is_unique and data.dtype.kind in "iuf" and (data > 0).all()):
+        return False
+    if data.name in ("count", "proportion"):  # a column of that name has unnamed rows, in order
+        in_order = isinstance(values, pd.RangeIndex) or values.is_monotonic_increasing
+        return bool(named or not in_order and data.is_monotonic_decreasing or _is_run(values))
+    return bool(data.name is None and named and data.dtype.kind != "f" and values.min() == 0)
+
+
+def _is_run(labels: pd.Index) -> bool:
+    """Whether the labels are 0, 1, 2, ... by chance, and not because they number the rows."""
+    return not isinstance(labels, pd.RangeIndex) and labels.equals(pd.RangeIndex(len(labels)))
+
+
 def _as_series(data: Any, what: str) -> pd.Series:
+    if _is_tally(data):
+        raise LikeliError(
+            f"{what} looks like a table of counts, with the values as its labels. To use those "
+            "values, pass np.repeat(list(table.keys()), list(dict(table).values())). If the counts "
+            "are themselves the observations, pass them as a list."
+        )
     if isinstance(data, pd.DataFrame):
         if data.shape[1] != 1:
             raise LikeliError(f"{what} must be one column. Choose from {listing(data.columns)}.")

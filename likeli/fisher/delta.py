@@ -46,6 +46,14 @@ def _first_call(fit: Fit, g: Quantity) -> Any:
         return np.nan
 
 # %% ../../nbs/3_fisher/07_delta.ipynb #e2c298b4
+def _ignores_parameters(fit: Fit, g: Function) -> bool:
+    """Whether g is the same for the estimates, for values far from them, and even for NaN."""
+    values = fit.best.values
+    signs = np.where(np.arange(len(values)) % 2, 1, -1)
+    others = [values + k * (1 + np.abs(values)) for k in (np.nan, 1e3, -1e3, signs, -signs)]
+    return len(values) > 0 and all(g(other) == g(values) for other in others)
+
+
 def as_function(fit: Fit, g: Quantity) -> Function:
     """A checked function of the vector of parameters, from a function of `params` or a name."""
     if not (isinstance(g, str) or callable(g)):
@@ -69,6 +77,11 @@ def as_function(fit: Fit, g: Quantity) -> Function:
         except (ArithmeticError, ValueError):  # outside the function's domain
             return np.nan
 
+    if _ignores_parameters(fit, function):
+        raise LikeliError(
+            "g does not use the parameters that it is given, so it has no uncertainty to measure. "
+            "Work it out from its argument, as in lambda p: 1 / p['rate'], and not from the fit."
+        )
     return function
 
 # %% ../../nbs/3_fisher/07_delta.ipynb #f1a7feb5

@@ -50,7 +50,8 @@ def score_test(
     """
     test = hypothesis(fit, null)
     test.require_named("score")
-    spread = chosen_spread(test, kind or rao_kind(test.model), information_at)
+    kind = kind or rao_kind(test.model)
+    spread = chosen_spread(test, kind, information_at)
     score = test.best.model.score(test.best.values) / test.fit.best.scale
     with np.errstate(all="ignore"):
         size, pull = score_statistic(test, score, spread)
@@ -58,4 +59,5 @@ def score_test(
         raise LikeliError(
             f"The score test does not exist for this null ({test.text}). Use lk.lr_test."
         )
-    return test.result("Score test", size, pull, alternative)
+    used = f"This uses the {kind} information at the {information_at}."
+    return test.result("Score test", size, pull, alternative, used)

@@ -18,10 +18,11 @@ from ..core.display import Table
 from ..core.inputs import Array
 from ..core.messages import LikeliError, require_choice
 from ..core.observed import line_up
-from ..core.restrictions import Restriction, finite, holding
+from ..core.restrictions import FAR, Restriction, finite, holding
 from ..core.tails import critical_value, upper_tail
 from .information import require_dispersion, require_kind
 from ..likelihood.fits import Fit, Kind, Maximum, Model, require_fit
+from ..likelihood.profiling import degrees_of_freedom, maximum_under
 from ..preliminaries.results import Alternative, TestResult
 
 Null: TypeAlias = Mapping[str, float] | Fit
@@ -60,18 +61,19 @@ class Hypothesis:
     model: Model
     restriction: Restriction
     text: str
+    unnamed: tuple[float, float] | None = None  # as in `Nested`
 
     def __post_init__(self) -> None:
         require_dispersion(self.fit)
 
     @property
     def df(self) -> int:
-        return len(self.restriction.held) + self.fit.model.dimension - self.model.dimension
+        return len(self.restriction.held) + (self.unnamed is not None)
 
     @cached_property
     def best(self) -> Maximum:
         """The maximum when the null is true."""
-        return self.model.maximise(self.restriction)
+        return maximum_under(self.fit.best, self.model, self.restriction)
 
     @cached_property
     def sides(self) -> Array:
@@ -83,10 +85,20 @@ class Hypothesis:
     @property
     def ends(self) -> int:
         """How many parameters the null puts at an end of their range."""
-        return int(np.count_nonzero(self.sides)) + self.df - len(self.sides)
+        return int(np.count_nonzero(self.sides) + (self.unnamed is not None and self.at_infinity))
+
+    @property
+    def at_infinity(self) -> bool:
+        """Whether the null makes a parameter infinite, as the Poisson does theta."""
+        values = self.restriction.values if self.unnamed is None else finite(self.unnamed[1])
+        return bool(np.any(values == FAR))
+
+    def ratio_df(self, best: Maximum) -> int:
+        """The degrees of freedom of the likelihood ratio: more if it tests an end of the support."""
+        return degrees_of_freedom(best, self.restriction) + (self.unnamed is not None)
 
     def require_named(self, test: str) -> None:
-        if self.df > len(self.restriction.held):
+        if self.unnamed:
             raise LikeliError(f"The {test} test cannot compare these two families. Use lk.lr_test.")
 
     def result(
@@ -96,6 +108,9 @@ class Hypothesis:
         df, df_scale, size = self.df, self.fit.model.df_scale, float(size)
         z = float(np.copysign(np.sqrt(size), np.sum(sign))) if df == 1 else np.nan
         notes += self.fit.best.notes
+        if self.at_infinity and df == 1:
+            z = 0.0 - z
+            notes += ("The null value is infinite, so z is for the reciprocal, which is then 0.",)
         if self.ends == 1:
             notes += ("The null is on a boundary, and the p-value allows for that.",)
         elif self.ends:
@@ -119,8 +134,8 @@ def hypothesis(fit: Fit, null: Null) -> Hypothesis:
     pair: list[Any] = [fit, null]
     larger, smaller = sorted(pair, key=lambda each: -each.model.dimension)
     line_up(larger.model.observed, smaller.model.observed)
-    model, restriction = larger.model.nest(smaller.model)
-    nested = Hypothesis(larger, model, restriction, f"the smaller fit ({smaller.name})")
+    model, restriction, unnamed = larger.model.nest(smaller.model)
+    nested = Hypothesis(larger, model, restriction, f"the smaller fit ({smaller.name})", unnamed)
     if not nested.df:
         raise LikeliError("The two fits are the same model, so neither is nested inside the other.")
     return nested

@@ -8,28 +8,33 @@ from typing import Any, Literal
 
 import numpy as np
 
+from ..core.climbing import climb
 from ..core.inputs import Array
 from ..core.messages import LikeliError, require_choice
-from ..core.search import search
-from .families import Family
+from .families import Family, Law
 from .scoring import Scoring
 from ..linear.lm import RegressionFit, require_regression
 
 # %% ../../nbs/6_glms/08_dispersion.ipynb #c20872e9
 def log_density(family: Family, y: Array, mu: Array, k: Any) -> Array:
     """The log of the density or mass of each response."""
-    if family.logpdf:
-        return np.asarray(family.logpdf(y, mu, k))
     assert family.law is not None
+    y = k * y if family.counts else y
+    if isinstance(family.law, Law):
+        return np.asarray(family.law.logpdf(y, mu, k))
     law = family.law(mu, k)
-    return np.asarray(law.logpmf(np.round(k * y)) if family.counts else law.logpdf(y))
+    return np.asarray(law.logpmf(np.round(y)) if family.counts else law.logpdf(y))
 
 # %% ../../nbs/6_glms/08_dispersion.ipynb #3c30e06f
 @np.errstate(all="ignore")
 def saturated(model: Scoring, dispersion: float) -> float:
     """The log-likelihood when every mean equals its response."""
     y, seen = model.y, model.observed
-    near = y if model.family.logpdf else np.clip(y, *np.add(model.family.means, (1e-300, -1e-16)))
+    near = (
+        y
+        if isinstance(model.family.law, Law)
+        else np.clip(y, *np.add(model.family.means, (1e-300, -1e-16)))
+    )
     terms = log_density(model.family, y, near, np.divide(seen.weights, dispersion))
     return float(model.total(terms, seen.freq))
 
@@ -42,12 +47,14 @@ def best_dispersion(model: Scoring, deviance: float, lost: int = 0) -> tuple[flo
     if not deviance > 0:
         return 0.0, np.inf
 
-    def loglik(x: Array) -> float:
-        phi = np.exp(x[0])
-        return float(saturated(model, phi) - deviance / (2 * phi) + lost * x[0] / 2)
+    def loglik(points: Array) -> Array:
+        phi = np.exp(points[:, 0])
+        heights = [saturated(model, each) for each in phi] - deviance / (2 * phi)
+        return np.asarray(np.fmax(heights + lost * np.log(phi) / 2, -np.inf))
 
     start, far = np.log([deviance / (model.nobs - lost)]), np.array([np.inf])
-    peak = search(loglik, [start], -far, far, ["the log of the dispersion"], quick=False)
+    # The start is close and the curve concave, so only the rounding of an exact fit can fail.
+    peak = climb(loglik, start, (-far, far), ["the log of the dispersion"])
     return float(np.exp(peak.values[0])), peak.height
 
 # %% ../../nbs/6_glms/08_dispersion.ipynb #79316526

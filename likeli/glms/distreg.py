@@ -22,7 +22,7 @@ from ..fisher.wald import coef_table
 from .predictors import predictor_model
 from ..likelihood.closed_forms import Distribution
 from ..likelihood.fits import Fit
-from ..likelihood.mle import DISTRIBUTIONS, as_distribution, require_support
+from ..likelihood.mle import DISTRIBUTIONS, SciPyDistribution, as_distribution, require_support
 from ..linear.design import columns_of, read
 from ..linear.lm import single_response
 from ..linear.prediction import new_design
@@ -75,6 +75,8 @@ class DistributionFit(Fit):
     frame: Frame
     known: Mapping[str, str]  # the code for each known parameter that varies by row
 
+    instead = "For a distreg fit, use lk.plot_qq, or its methods parameters, law and estimate."
+
     @property
     def predictors(self) -> Any:
         return self.best.model
@@ -123,25 +125,36 @@ class DistributionFit(Fit):
 # %% ../../nbs/6_glms/12_distreg.ipynb #db9d33cd
 def _regular(dist: Any) -> Distribution:
     found = as_distribution(dist)
-    if found is None or found.name not in DISTRIBUTIONS or not found.regular:
+    if found is None or isinstance(found, SciPyDistribution) or not found.regular:
         choices = ", ".join(name for name, each in DISTRIBUTIONS.items() if each.regular)
         raise LikeliError(f"distreg needs the name of a regular distribution: {choices}.")
-    return found
+    return found.for_regression()
 
 
 def _roles(
     distribution: Distribution, formulas: Mapping[str, Any]
-) -> tuple[str, dict[str, str], dict[str, Any]]:
-    """The main parameter, the formulas for the others, and the values of those that are known."""
-    free = [name for name in distribution.ranges if name not in distribution.whole]
-    main = "mu" if "mu" in free else free[0]
-    given = {name: formulas.get(name, "~ 1") for name in distribution.ranges if name != main}
+) -> tuple[dict[str, str], dict[str, Any]]:
+    """The formulas for the parameters other than the size, and the values of those that are known."""
+    given = {name: formulas.get(name, "~ 1") for name in distribution.ranges}
+    given.pop(str(distribution.size), None)
     for name in formulas.keys() - given.keys():
-        raise unknown(f"parameter (other than {main}, which the main formula is for)", name, given)
+        main = f" (other than {distribution.size}, which the main formula is for)"
+        raise unknown(f"parameter{main if distribution.size else ''}", name, given)
     known = {name: x for name, x in given.items() if not (isinstance(x, str) and "~" in x)}
     for name in set(distribution.whole) - set(known):
         raise LikeliError(f"{name!r} must be known: give {name}= a number or the name of a column.")
-    return main, {name: x for name, x in given.items() if name not in known}, known
+    return {name: x for name, x in given.items() if name not in known}, known
+
+
+def _main(distribution: Distribution, formula: Formula) -> dict[str, Formula]:
+    """The main formula, under the name of the parameter that it is for."""
+    if distribution.size is None and formula.predictors:
+        example = f"{next(iter(distribution.ranges))}='~ x'"
+        raise LikeliError(
+            f"No parameter of the {distribution.name} distribution is the size of the response, so "
+            f"the main formula cannot have terms. Write 'y ~ 1', and name the parameter: {example}."
+        )
+    return {} if distribution.size is None else {distribution.size: formula}
 
 # %% ../../nbs/6_glms/12_distreg.ipynb #806a4ecd
 def _side(text: str, frame: Frame, response: str) -> Formula:
@@ -166,7 +179,9 @@ def distreg(formula: str, data: Any, dist: str, **formulas: str | float) -> Dist
     Parameters
     ----------
     formula : str
-        The response, and the terms for `mu`; or for the first parameter, if there is no `mu`.
+        The response, and the terms for its size: `mu`, the Weibull's `scale`, or the one unknown
+        parameter of a distribution such as the Poisson. The gamma has a mean `mu` and a `shape`
+        here, and the beta a mean `mu` and a `precision`.
     data : DataFrame or dict
     dist : str
         One of the names that `mle` knows, other than ``"uniform"``.
@@ -182,9 +197,11 @@ def distreg(formula: str, data: Any, dist: str, **formulas: str | float) -> Dist
     ['mu.Intercept', 'mu.year', 'sigma.Intercept']
     """
     distribution = _regular(dist)
-    main, others, known = _roles(distribution, formulas)
+    others, known = _roles(distribution, formulas)
     frame, first = read(formula, data)
-    parsed = {main: first} | {k: _side(text, frame, first.response) for k, text in others.items()}
+    parsed = _main(distribution, first) | {
+        k: _side(text, frame, first.response) for k, text in others.items()
+    }
     by_row = {name: x for name, x in known.items() if isinstance(x, str)}
     codes = [code for each in parsed.values() for code in each.predictors]
     frame = frame.with_variables([*codes, *map(alias, by_row.values())])

@@ -38,7 +38,7 @@ def _statistic(kind: str, model: Model) -> tuple[Array, Any]:
 # %% ../../nbs/6_glms/09_fit_tests.ipynb #a75269e4
 def _is_binary(model: Any) -> bool:
     """Whether each row is a single outcome, with or without a weight."""
-    if not model.family.symmetric:
+    if not model.family.is_binomial:
         return False
     k = model.observed.weights
     weighted = np.ndim(k) and not model.in_counts
@@ -69,7 +69,7 @@ def too_biased(excess: float, df: int) -> bool:
 def _unreliable(fit: RegressionFit, kind: str) -> bool:
     """Whether chi-squared is a poor guide to the distribution of the statistic."""
     family, seen, mean = fit.regression.family, fit.regression.observed, fit.rows.mean
-    if family.symmetric:
+    if family.is_binomial:
         expected = seen.weights * np.array([mean, 1 - mean])
     else:
         expected = seen.weights * np.minimum(mean, family.theta or np.inf)
@@ -116,21 +116,21 @@ def goodness_of_fit(
 # %% ../../nbs/6_glms/09_fit_tests.ipynb #d5f4c369
 def _by_group(fit: RegressionFit, by: Any) -> pd.DataFrame:
     model, table = fit.regression, fit.frame.table
-    keys = {}
+    keys = []
     for key in by if isinstance(by, list | tuple) else [by]:
         if isinstance(key, str) and key not in table:
             raise no_column(key, table.columns.tolist())
         column = table[key] if isinstance(key, str) else key
         if not isinstance(column, pd.Series) or not column.index.equals(table.index):
             raise LikeliError("by takes names of columns, or Series with the frame's own index.")
-        keys[column.name] = column.array[fit.frame.chosen]
+        keys.append(pd.Series(column.array[fit.frame.chosen], name=column.name))
     parts = {
         "observed": model.y,
         "expected": fit.rows.mean,
         "z": fit.dispersion * fit.rows.variance,
     }
     rows = pd.DataFrame({name: model.prior * x for name, x in parts.items()})
-    totals = rows.groupby([pd.Series(x, name=k) for k, x in keys.items()], observed=True).sum()
+    totals = rows.groupby(keys, observed=True, dropna=False).sum()
     return totals.assign(z=(totals["observed"] - totals["expected"]) / np.sqrt(totals["z"]))
 
 # %% ../../nbs/6_glms/09_fit_tests.ipynb #4046e306

@@ -14,7 +14,7 @@ from ..core.blocks import runs
 from ..core.inputs import Array
 from ..core.messages import LikeliError
 from ..core.tails import critical_value
-from .families import is_whole
+from .families import gaussian, is_whole
 
 Excess: TypeAlias = Callable[[Array, Array], Array]
 
@@ -94,11 +94,11 @@ def future(
     """The standard error and the limits for a new response, given those of its predictor."""
     mean, slope = model.mean_at(eta)
     sd = np.sqrt((slope * se) ** 2 + model.family.variance(mean) / precision)
-    if model.family.name == "gaussian":
+    if model.family.law is gaussian.law and model.family.variance is gaussian.variance:
         margin = critical_value(level, model.df_scale) * sd
         return sd, mean - margin, mean + margin
     model.law(model.centre, 1.0)  # a quasi family stops here
-    if model.family.symmetric and not is_whole(precision[~np.isnan(precision)]).all():
+    if model.family.is_binomial and not is_whole(precision[~np.isnan(precision)]).all():
         raise LikeliError(
             "The weights of new binomial rows are their numbers of trials, and must be whole."
         )

@@ -4,7 +4,7 @@
 __all__ = ['GLMFit', 'glm']
 
 # %% ../../nbs/6_glms/06_glm.ipynb #a9a5ed3d
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -19,10 +19,12 @@ from ..core.frames import Frame, numeric
 from ..core.inputs import Array
 from ..core.messages import LikeliError, listing
 from ..core.observed import Observed
+from ..core.parameters import as_values
 from ..core.restrictions import FAR
-from .families import FAMILIES, Family, as_family, is_whole
-from .links import Link, as_link
+from .families import ESTIMATED_THETA, Family, as_family, is_whole
+from .links import Link, as_link, log, logit
 from .model import GLM
+from .pairings import acts_like, require_consistent
 from .theta import NegativeBinomialGLM, theta_derivatives
 from ..linear.design import columns_of, read
 from ..linear.lm import RegressionFit, announced, observed_in, single_response
@@ -65,7 +67,7 @@ _FORMS = (
 
 @np.errstate(all="ignore")
 def _require_range(frame: Frame, name: str, seen: Observed, family: Family) -> None:
-    y, (low, high), how = seen.response, family.means, _FORMS if family.symmetric else ""
+    y, (low, high), how = seen.response, family.means, _FORMS if family.is_binomial else ""
     refuse = partial(_refuse, frame, name, y)
     why = f"the {family.name} family needs it to lie from {low:g} to {high:g}.{how}"
     refuse((y < low) | (y > high), why)
@@ -75,7 +77,7 @@ def _require_range(frame: Frame, name: str, seen: Observed, family: Family) -> N
             why = f"that is impossible in the {family.name} family."
             refuse(y == end, f"{why} Correct the data, or choose another family.")
     if family.counts and family.law and not (whole := is_whole(y * seen.weights)).all():
-        quasi = "quasibinomial" if family.symmetric else "quasipoisson"
+        quasi = "quasibinomial" if family.is_binomial else "quasipoisson"
         what = "that times its weight is" if np.ndim(seen.weights) else "that is"
         why = f"{what} not a whole count, as the {family.name} family needs.{how}"
         refuse(~whole & ~is_whole(y), f"{why} For a response that is not a count, use {quasi!r}.")
@@ -84,7 +86,7 @@ def _require_range(frame: Frame, name: str, seen: Observed, family: Family) -> N
 @np.errstate(all="ignore")
 def _response(frame: Frame, formula: Formula, family: Family) -> Observed:
     """The response, checked against the family's range."""
-    if family.symmetric:
+    if family.is_binomial:
         seen = _binomial_response(frame, formula)
     else:
         seen = observed_in(frame, single_response(frame, formula))
@@ -170,17 +172,30 @@ class GLMFit(RegressionFit):
         return pd.DataFrame(steps, columns=columns).rename_axis("step")
 
     def fitted_to(self, frame: Frame, formula: Formula, title: str) -> Any:
-        family = FAMILIES["negative_binomial"] if self.estimates_theta else self.family
+        family = ESTIMATED_THETA if self.estimates_theta else self.family
         seen = self.model.observed if frame.rows is self.frame.rows else None
         return _glm_fit(frame, formula, title, family, self.link, seen)
 
     @property
     def has_ratios(self) -> bool:
-        return self.link.name in ("log", "logit")
+        return acts_like(self.link, log) or acts_like(self.link, logit)
 
     @property
     def has_probabilities(self) -> bool:
-        return self.family.symmetric is not None
+        return self.family.is_binomial
+
+    @property
+    def event(self) -> str:
+        response = self.frame.variables[self.columns.formula.response]
+        if not isinstance(response, Factor):
+            return ""
+        return f"{response.levels[1]} (not {response.levels[0]})"
+
+    @property
+    def other_estimates(self) -> dict[str, float]:
+        if self.family.theta:
+            return {"theta": self.theta}
+        return {} if self.family.known_dispersion else {"dispersion": self.dispersion}
 
     @property
     def separation(self) -> str:
@@ -193,8 +208,8 @@ class GLMFit(RegressionFit):
 
     def facts(self) -> dict[str, Any]:
         facts: dict[str, Any] = {"family": self.regression.description}
-        if isinstance(response := self.frame.variables[self.columns.formula.response], Factor):
-            facts["event"] = f"{response.levels[1]} (not {response.levels[0]})"
+        if self.event:
+            facts["event"] = self.event
         facts["deviance"] = f"{format_value(self.deviance)} on {self.df_resid} df"
         df_null = self.nobs - self.columns.formula.intercept
         facts["null deviance"] = f"{format_value(self.null_deviance)} on {df_null} df"
@@ -205,6 +220,19 @@ class GLMFit(RegressionFit):
         return facts
 
 # %% ../../nbs/6_glms/06_glm.ipynb #99f67ed6
+def _checked_start(model: GLM, start: Any) -> Array:
+    """The coefficients that the user gave, by name or in order. Any that are left out are 0."""
+    if not isinstance(start, Mapping | pd.Series):
+        if np.shape(start) != (len(model.names),):
+            raise LikeliError(f"start needs one number for each of {listing(model.names, 12)}.")
+        start = dict(zip(model.names, start, strict=True))
+    given = as_values(start, "start", model.names, *model.box)
+    values = np.array([given.get(j, 0.0) for j in range(len(model.names))])
+    if not np.isfinite(model.total(model.rows(values).deviance)):
+        raise LikeliError("The data are impossible at that start. Leave start out, or change it.")
+    return values
+
+
 def _glm_fit(
     frame: Frame,
     formula: Formula,
@@ -212,10 +240,11 @@ def _glm_fit(
     family: Family,
     link: Link,
     seen: Observed | None = None,
+    start: Any = None,
 ) -> GLMFit:
     seen = seen or _response(frame, formula, family)
     columns = columns_of(frame, formula).independent()
-    kind = NegativeBinomialGLM if family.name == "negative_binomial" else GLM
+    kind = NegativeBinomialGLM if family.theta == np.inf else GLM
     parts = columns.design, columns.names, seen, columns.offset
     model = kind(*parts, family, link, in_counts=formula.response.startswith("cbind("))
     if np.isnan(model.ends).any() or model.means[0] >= model.means[1]:
@@ -223,7 +252,9 @@ def _glm_fit(
             f"The {link.name} link is not defined for the means of the {family.name} family. For "
             "your own link, give its means=."
         )
-    if not np.isfinite((best := model.maximise()).objective):
+    require_consistent(family, link)
+    best = model.maximise(None, None if start is None else _checked_start(model, start))
+    if not np.isfinite(best.objective):
         raise LikeliError(
             f"With the {link.name} link, no coefficients give every row a mean from "
             f"{model.means[0]:g} to {model.means[1]:g}. Add an intercept, check the offset, or "
@@ -241,6 +272,7 @@ def glm(
     weights: Any = None,
     freq: Any = None,
     offset: Any = None,
+    start: Mapping[str, float] | Sequence[float] | None = None,
     trace: bool = False,
 ) -> GLMFit:
     """Fit a generalised linear model.
@@ -260,6 +292,9 @@ def glm(
         ``"probit"``, ``"cloglog"`` or ``"cauchit"``. The defaults are R's.
     weights : str, array or Series, optional
         Precisions. For a Poisson rate, weight times response is the count.
+    start : dict or list, optional
+        Coefficients from which to start IRLS, by name or in order. A model that can have several
+        maxima is searched from other starts too.
     trace : bool
         Print the steps of IRLS, which the fit also keeps as `trace`.
 
@@ -272,7 +307,7 @@ def glm(
     chosen = as_family(family)
     function = as_link(chosen.link if link is None else link)
     frame, parsed = read(formula, data, weights=weights, freq=freq, offset=offset)
-    fit = _glm_fit(frame, parsed, " ".join(formula.split()), chosen, function)
+    fit = _glm_fit(frame, parsed, " ".join(formula.split()), chosen, function, start=start)
     if trace:
         print(fit.trace.to_string())
     return announced(fit)

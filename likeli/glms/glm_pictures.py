@@ -12,7 +12,8 @@ from matplotlib.axes import Axes
 from scipy import optimize, special
 
 from ..core.inputs import Array
-from .families import FAMILIES, Family, negative_binomial
+from .dispersion import log_density
+from .families import FAMILIES, Family, Law, negative_binomial
 from .glm import glm
 from .links import LINKS
 from ..likelihood.likelihood_pictures import mark_point
@@ -44,15 +45,15 @@ def _case(name: str, spread: float) -> tuple[Family, float, int]:
 
 # %% ../../nbs/6_glms/18_glm_pictures.ipynb #b62eb2e7
 def _draw_law(ax: Axes, chosen: Family, k: float, times: int, mean: float) -> None:
-    if chosen.counts and chosen.logpdf:
+    if chosen.counts:
         y = np.arange(11.0 if times > 1 else 21.0)
-        mass = np.exp(chosen.logpdf(y / times, mean / times, k))
+        mass = np.exp(log_density(chosen, y / times, np.array(mean / times), k))
         spikes = np.outer(mass, [0, 1, np.nan]).ravel()
         ax.plot(y.repeat(3), spikes, color=BLUE, lw=4, solid_capstyle="butt")
         return
     y = np.linspace(max(chosen.means[0] + 0.005, -4), 20, 800)
-    if chosen.logpdf:
-        density = np.exp(chosen.logpdf(y, mean, k))
+    if isinstance(chosen.law, Law):
+        density = np.exp(chosen.law.logpdf(y, mean, k))
     else:
         density = np.sqrt(k / (2 * np.pi * y**3)) * np.exp(-k * chosen.deviance(y, mean) / 2)
     ax.plot(y, density, color=BLUE)

@@ -16,7 +16,7 @@ from ..core.messages import unknown
 from ..likelihood.closed_forms import POSITIVE, REAL, UNIT
 
 # %% ../../nbs/6_glms/02_links.ipynb #ca69ebef
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Link:
     """A monotone function that carries the mean to the linear predictor, for `glm`.
 

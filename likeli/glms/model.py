@@ -4,6 +4,7 @@
 __all__ = ['GLM']
 
 # %% ../../nbs/6_glms/05_model.ipynb #2b29c9c4
+import contextlib
 import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -18,14 +19,18 @@ from ..core.least_squares import spread
 from ..core.messages import LikeliError
 from ..core.newton import inverse_root
 from ..core.restrictions import Restriction, holding
+from ..core.search import AGAIN, SIMULATED, budget_for
 from .dispersion import best_dispersion, saturated
-from .families import is_whole
+from .families import binomial, is_whole
 from .forecasts import future
 from .irls import starts, subspace
+from .multistart import all_solutions
+from .pairings import is_concave
 from .scoring import Scoring
 from .separation import Solution, escape_of, solve
 from .stacks import solve_stack
 from ..likelihood.fits import Kind, Maximum, Simulator
+from ..likelihood.searched import rival_remarks
 from ..linear.regression import Rows, project
 
 # %% ../../nbs/6_glms/05_model.ipynb #6af4032d
@@ -77,6 +82,30 @@ def _maximum(model: "GLM", solution: Solution) -> Maximum:
         estimates = np.where(pinned & (effects < 1e-9 * model.unit), 0.0, estimates)
     return Maximum(solved, values, height, estimates, pinned, escape)
 
+# %% ../../nbs/6_glms/05_model.ipynb #d6fa01b8
+def _solved(model: "GLM", restriction: Restriction, start: Array | None) -> Solution | None:
+    origin, basis = subspace(restriction)
+    if guesses := _guesses(model, restriction, origin, basis, start):
+        with contextlib.suppress(LikeliError):
+            return solve(model, origin, basis, guesses)
+    return solve(model, origin, basis, [])
+
+
+def _highest(model: "GLM", restriction: Restriction, first: Solution) -> Maximum:
+    deviance = first.point.deviance
+    dispersion = 1.0 if model.family.known_dispersion else deviance / model.nobs
+    exact = np.allclose(first.rows.mean, model.y, rtol=1e-9, atol=0)
+    if exact or not restriction.free.size:
+        return _maximum(model, first)
+    budget = budget_for(len(model.y), model.share)
+    top, *others = all_solutions(model, restriction, first, model.rivals, dispersion, budget)
+    rivals = tuple(other.point.values for other in others)
+    best = _maximum(
+        replace(model, rivals=rivals, share=min(model.share, 1 if others else AGAIN)), top
+    )
+    drops = [(other.point.deviance - top.point.deviance) / (2 * best.scale) for other in others]
+    return replace(best, rivals=rivals, notes=tuple(rival_remarks(model.names, rivals, drops)))
+
 # %% ../../nbs/6_glms/05_model.ipynb #29172e69
 def _draw(model: "GLM", values: Array, count: int, rng: np.random.Generator) -> Array:
     mean, _ = model.mean_at(model.offset + model.design.times(values))
@@ -85,7 +114,7 @@ def _draw(model: "GLM", values: Array, count: int, rng: np.random.Generator) -> 
         raise ValueError(
             f"some means would be outside the range of the {model.family.name} family."
         )
-    if model.family.symmetric and np.all(weights == 1):
+    if model.family.law is binomial.law and np.all(weights == 1):
         u, rare = rng.random((count, len(mean))), mean <= 0.5
         return np.asarray((u > np.where(rare, 1 - mean, mean)) == rare, float)
     law, times = model.law(mean, np.divide(weights, model.truth))
@@ -98,19 +127,30 @@ class GLM(Scoring):
 
     solution: Solution | None = field(default=None, kw_only=True)
     in_counts: bool = field(default=False, kw_only=True)  # was the response given by cbind?
+    rivals: tuple[Array, ...] = field(default=(), kw_only=True)  # other maxima, to start from
+    share: float = field(default=1.0, kw_only=True)  # of the usual budget for a wide search
+
+    @property
+    def unimodal(self) -> bool:
+        return is_concave(self.family, self.link)
 
     @np.errstate(all="ignore")
     def maximise(
-        self, restriction: Restriction | None = None, start: Array | None = None
+        self,
+        restriction: Restriction | None = None,
+        start: Array | None = None,
+        *,
+        nearby: bool = False,
     ) -> Maximum:
         restriction = restriction or holding(len(self.names), {})
         origin, basis = subspace(restriction)
         if self.y.ndim > 1:
             return _maximum(self, solve_stack(self, origin, basis))
-        guesses = _guesses(self, restriction, origin, basis, start)
-        if solution := solve(self, origin, basis, guesses):
+        if (solution := _solved(self, restriction, start)) is None:
+            return Maximum(self, origin, -np.inf, origin, np.zeros(len(origin), bool))
+        if nearby or is_concave(self.family, self.link):
             return _maximum(self, solution)
-        return Maximum(self, origin, -np.inf, origin, np.zeros(len(origin), bool))
+        return _highest(self, restriction, solution)
 
     # At the solution
 
@@ -171,7 +211,7 @@ class GLM(Scoring):
         """Whether the responses have a distribution: not if quasi, or if counts are not whole."""
         if self.family.law is None or not self.family.counts:
             return self.family.law is not None
-        trials_whole = self.family.symmetric is None or is_whole(self.observed.weights).all()
+        trials_whole = not self.family.is_binomial or is_whole(self.observed.weights).all()
         return bool(trials_whole and is_whole(self.observed.weights * self.y).all())
 
     @cached_property
@@ -224,7 +264,7 @@ class GLM(Scoring):
     @property
     def stacks(self) -> bool:
         small = self.design.shape[0] * len(self.names) ** 2 < 2_000_000
-        return small and not self.design.indicators
+        return small and self.unimodal and not self.design.indicators
 
     def with_response(self, response: Array) -> Self:
         return replace(self, observed=replace(self.observed, response=response), solution=None)
@@ -232,7 +272,8 @@ class GLM(Scoring):
     def simulator(self, n: int | None, rng: np.random.Generator) -> Simulator:
         self.law(self.centre, 1.0)  # a quasi family stops here
         dispersion = float(self.scale(self.solution.point.values)) if self.solution else 1.0
-        return replace(self.resampled(n, rng, dispersion), solution=None)
+        share = SIMULATED if self.share < 1 else AGAIN
+        return replace(self.resampled(n, rng, dispersion), solution=None, share=share)
 
     def draw(self, values: Array, count: int, rng: np.random.Generator) -> Array:
         return _draw(self, values, count, rng)

@@ -4,31 +4,34 @@
 __all__ = ['Part', 'DistributionRegression', 'predictor_model']
 
 # %% ../../nbs/6_glms/16_predictors.ipynb #1c6fe105
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.linalg import block_diag
 
 from ..core.blocks import runs
+from ..core.climbing import Peak
+from ..core.design import Design
 from ..core.frames import on_rows, rows_like
 from ..core.inputs import Array
 from ..core.least_squares import spread
 from ..core.messages import LikeliError
 from ..core.newton import inverse_root, newton
 from ..core.observed import Observed, line_up
-from ..core.restrictions import Restriction, holding
+from ..core.restrictions import FAR, Restriction, finite
 from ..core.scipy_laws import quadrature
-from ..core.search import Peak
 from ..core.spans import confining, embedding
+from .families import poisson
 from .links import Link, identity, log, logit
-from ..likelihood.closed_forms import POSITIVE, UNIT, Distribution
-from ..likelihood.fits import Kind, Maximum, Model, Simulator
-from ..likelihood.own_likelihood import Likelihood, maximum_at
+from .pairings import acts_like
+from ..likelihood.closed_forms import POSITIVE, UNIT, Distribution, Known, Poisson
+from ..likelihood.fits import Kind, Maximum, Nested, Simulator
 from ..likelihood.samples import DistributionModel
+from ..likelihood.searched import Likelihood
 from ..linear.design import Columns
 
 # %% ../../nbs/6_glms/16_predictors.ipynb #2fc41536
@@ -43,7 +46,7 @@ class Part:
 
     def bend(self, value: Array) -> Any:
         """The second derivative of the parameter with respect to eta, over the first."""
-        return 1 - 2 * value if self.link.name == "logit" else float(self.link.name == "log")
+        return 1 - 2 * value if self.link is logit else float(self.link is log)
 
 
 def _part(name: str, columns: Columns, distribution: Distribution) -> Part:
@@ -103,7 +106,7 @@ def _expected(distribution: Distribution, at: Mapping[str, Any]) -> Any:
 
     return np.array([information(row) for row in rows])[which.ravel()].T
 
-# %% ../../nbs/6_glms/16_predictors.ipynb #2c5e7e63
+# %% ../../nbs/6_glms/16_predictors.ipynb #1b4b50e8
 def _directions(model: "DistributionRegression", basis: Array) -> Array:
     """Orthonormal directions for a subspace of the coefficients."""
     if basis.shape[1] == model.dimension:
@@ -111,11 +114,11 @@ def _directions(model: "DistributionRegression", basis: Array) -> Array:
     return np.linalg.qr(np.linalg.solve(model.back, basis))[0]
 
 
-def _by_newton(model: "DistributionRegression", restriction: Restriction, guess: Array) -> Array:
-    """The free coefficients at the maximum, or NaN if Newton's method fails."""
+def _by_newton(
+    model: "DistributionRegression", restriction: Restriction, origin: Array
+) -> Peak | None:
     turn = _directions(model, restriction.basis)
-    moves, origin = model.back @ turn, restriction.imposed(guess)
-    origin = origin + moves @ (turn.T @ np.linalg.solve(model.back, guess - origin))
+    moves = model.back @ turn
 
     def objective(x: Array, which: Any) -> Array:
         return np.array([model.objective(origin + moves @ x[0])])
@@ -124,60 +127,73 @@ def _by_newton(model: "DistributionRegression", restriction: Restriction, guess:
         score, information = _derivatives(model, origin + moves @ x[0], "observed")
         return (score @ turn)[None], (turn.T @ information @ turn)[None]
 
-    x = newton(objective, derivatives, np.zeros((1, turn.shape[1])))
-    return np.asarray((origin + moves @ x[0])[restriction.free])
+    (x,), (root,) = newton(objective, derivatives, np.zeros((1, turn.shape[1])))
+    found = (origin + moves @ x)[restriction.free]
+    if not np.isfinite(height := model.objective(restriction.expand(found))):
+        return None
+    return Peak(found, height, found, np.zeros(len(found), bool), (moves @ root)[restriction.free])
 
-# %% ../../nbs/6_glms/16_predictors.ipynb #aaa8b6f2
-def _climbed(
-    model: "DistributionRegression", restriction: Restriction, start: Array | None
-) -> Maximum:
-    x = _by_newton(model, restriction, model.home if start is None else start)
-    if np.isfinite(height := model.objective(restriction.expand(x))):
-        return maximum_at(model, restriction, Peak(x, height, x, np.zeros(len(x), bool)))
-    best = Likelihood.maximise(model, restriction, start)
-    if (best.pinned & np.isfinite(best.estimates)).any():  # a smooth likelihood has no corners
+
+def _nearest_obeying(
+    model: "DistributionRegression", restriction: Restriction, guess: Array
+) -> Array:
+    """The coefficients that obey the restriction and change the guess's predictors least."""
+    turn, origin = _directions(model, restriction.basis), restriction.imposed(guess)
+    return np.asarray(
+        origin + model.back @ turn @ (turn.T @ np.linalg.solve(model.back, guess - origin))
+    )
+
+# %% ../../nbs/6_glms/16_predictors.ipynb #e686dd82
+class _Predictor(NamedTuple):
+    design: Design
+    names: Sequence[str]
+    offset: Any
+
+
+def _as_distribution(
+    smaller: Any,
+) -> tuple[Distribution, Mapping[str, Any], Mapping[str, Any]] | None:
+    """A smaller model's distribution, its known parameters, and the predictors of the others."""
+    if hasattr(smaller, "parts"):
+        return smaller.distribution, smaller.fixed, smaller.columns
+    family, link = getattr(smaller, "family", None), getattr(smaller, "link", None)
+    if link and family and family.law is poisson.law and acts_like(link, log):
+        return Poisson(), {}, {"rate": smaller}
+    return None
+
+
+def _inner_predictors(
+    model: "DistributionRegression", smaller: Any
+) -> tuple[Known, dict[str, Any]]:
+    """The smaller model in terms of our parameters: those that it holds, and the rest's predictors."""
+    distribution, fixed, predictors = _as_distribution(smaller) or (Distribution(), {}, {})
+    if (held := model.distribution.special_case(distribution, fixed)) is None:
         raise LikeliError(
-            "The likelihood has no finite maximum: it is unbounded, or several coefficients are "
-            "infinite. Some rows may be fitted exactly. Simplify the formulas or, for counts, use "
-            "lk.glm."
+            "The fits are not nested: the smaller must come from distreg too, with the same "
+            "distribution or a special case of it. Try lk.compare."
         )
-    return best
-
-# %% ../../nbs/6_glms/16_predictors.ipynb #eb645276
-def _towards_limits(model: "DistributionRegression", values: Array) -> Iterator[Array]:
-    """The coefficients, with the predictor of such a parameter raised in every row."""
-    for name in model.distribution.limits.keys() & model.parts.keys():
-        part, raised = model.parts[name], np.zeros(len(values))
-        raised[model.places[name]] = part.back @ part.x.mean(axis=0)
-        yield from (values + k * raised for k in (2, 4, 6, 12))
-
-# %% ../../nbs/6_glms/16_predictors.ipynb #8bc7d1f9
-def _inner_columns(model: "DistributionRegression", smaller: Any, name: str) -> Columns:
-    if name in smaller.columns:
-        found: Columns = smaller.columns[name]
-        return found
-    columns, eta = model.columns[name], model.parts[name].link.link(smaller.fixed[name])
-    design = replace(columns.design, shift=0 * columns.design.shift)
-    none = np.zeros(len(columns.keep), bool)
-    return replace(columns, design=design.only(none[columns.keep]), keep=none, offset=eta)
+    if type(distribution) is type(model.distribution) or not predictors:
+        return held, dict(predictors)
+    ((name, columns),), main = predictors.items(), str(model.distribution.size)
+    at_offset = model.distribution.special_case(distribution, {name: np.exp(columns.offset)}) or {}
+    return held, {main: _Predictor(columns.design, columns.names, np.log(at_offset[main]))}
 
 
 def _nested(model: "DistributionRegression", smaller: Any) -> Restriction:
-    if not hasattr(smaller, "parts") or smaller.distribution.name != model.distribution.name:
-        raise LikeliError(
-            "The fits are not nested: both must come from distreg, with one distribution. "
-            "Try lk.compare."
-        )
+    held, inner = _inner_predictors(model, smaller)
     order = line_up(model.observed, smaller.observed)
     for name, x in model.fixed.items():
-        theirs = np.broadcast_to(smaller.fixed.get(name, np.nan), len(model.y))[order]
-        if np.any(theirs != x):
+        if np.any(np.broadcast_to(held.get(name, np.nan), len(model.y))[order] != x):
             raise LikeliError(
                 "The fits are not nested: the larger holds a parameter that the smaller does not."
             )
-    inner = {name: _inner_columns(model, smaller, name) for name in model.columns}
-    pieces = [embedding(model.columns[name], inner[name], order) for name in inner]
-    return confining(block_diag(*(m for m, _ in pieces)), np.concatenate([m for _, m in pieces]))
+    none = Design(np.zeros((len(model.y), 0)), np.zeros(0, int), np.zeros(0))
+    for name in model.parts.keys() - inner.keys():
+        inner[name] = _Predictor(none, (), finite(model.parts[name].link.link(held[name])))
+    pieces = [embedding(columns, inner[name], order) for name, columns in model.columns.items()]
+    origin = np.concatenate([m for _, m in pieces])
+    origin = np.where(np.isclose(origin, FAR), FAR, origin)
+    return confining(block_diag(*(m for m, _ in pieces)), origin)
 
 # %% ../../nbs/6_glms/16_predictors.ipynb #f75f6eb7
 @dataclass(frozen=True, eq=False)
@@ -228,20 +244,31 @@ class DistributionRegression(DistributionModel):
         information = turn.T @ _derivatives(self, values, kind)[1] @ turn
         return np.asarray(self.back @ turn @ inverse_root(information))
 
-    @np.errstate(all="ignore")
+    def by_newton(self, restriction: Restriction, start: Array) -> Peak | None:
+        return _by_newton(self, restriction, start)
+
+    def starts(self, restriction: Restriction) -> Iterator[Array]:
+        return (_nearest_obeying(self, restriction, x) for x in super().starts(restriction))
+
     def maximise(
-        self, restriction: Restriction | None = None, start: Array | None = None
+        self,
+        restriction: Restriction | None = None,
+        start: Array | None = None,
+        *,
+        nearby: bool = False,
     ) -> Maximum:
-        restriction = restriction or holding(self.dimension, {})
-        best = _climbed(self, restriction, start)
-        for each in _towards_limits(self, best.values) if start is None else ():
-            other = restriction.imposed(each)
-            if self.objective(other) > best.objective + 1e-6:
-                return replace(self, home=other).maximise(restriction)
+        best = super().maximise(restriction, start, nearby=nearby)
+        # A smooth likelihood has no corners, so one that seems to is on its way to infinity.
+        if (best.pinned & np.isfinite(best.estimates)).any() and restriction is None and not nearby:
+            raise LikeliError(
+                "The likelihood has no finite maximum: it is unbounded, or several coefficients are "
+                "infinite. Some rows may be fitted exactly. Simplify the formulas or, for counts, "
+                "use lk.glm."
+            )
         return best
 
-    def nest(self, smaller: Any) -> tuple[Model, Restriction]:
-        return self, _nested(self, smaller)
+    def nest(self, smaller: Any) -> Nested:
+        return Nested(self, _nested(self, smaller))
 
     def simulator(self, n: int | None, rng: np.random.Generator) -> Simulator:
         if n is None:
@@ -260,7 +287,7 @@ class DistributionRegression(DistributionModel):
 class _WithoutDerivatives(DistributionRegression):
     kinds = ("observed",)
     score, information = Likelihood.score, Likelihood.information
-    spread, maximise = Likelihood.spread, Likelihood.maximise
+    spread, by_newton = Likelihood.spread, Likelihood.by_newton
 
 # %% ../../nbs/6_glms/16_predictors.ipynb #2122bb85
 @np.errstate(all="ignore")
@@ -275,7 +302,7 @@ def _home(
     guess = next(iter(distribution.starts(y - etas.get("mu", 0.0), fixed)))
     homes = []
     for name, part in parts.items():
-        eta = part.link.link(min(guess[name], 1e3) if name == "theta" else guess[name])
+        eta = part.link.link(min(guess[name], 1e3) if name in distribution.limits else guess[name])
         eta = etas[name] + np.nan_to_num(eta, nan=0.0, posinf=3.0, neginf=-3.0) - part.offset
         homes.append(part.back @ ((eta + np.zeros(len(y))) @ part.x) / len(y))
     return np.concatenate(homes)

@@ -14,8 +14,9 @@ from ..core.blocks import runs
 from ..core.frames import on_rows
 from ..core.inputs import Array
 from ..core.observed import Observed
-from .families import Family
+from .families import Family, binomial, binomial_parts
 from .links import Link
+from .pairings import across, allowed_means, is_canonical
 from ..likelihood.fits import Kind
 from ..linear.regression import Regression, Rows
 
@@ -25,13 +26,13 @@ ALL = slice(None)
 def rows_of(family: Family, link: Link, y: Array, eta: Array) -> Rows:
     """What a family and link say about each row."""
     mu = link.inverse(eta)
-    if family.symmetric:
+    if family.variance is binomial.variance and family.deviance is binomial.deviance:
         rest = link.rest(eta) if link.rest else 1 - mu
-        residual, variance, deviance = family.symmetric(y, mu, rest)
+        residual, variance, deviance = binomial_parts(y, mu, rest)
     else:
         residual, variance, deviance = y - mu, family.variance(mu), family.deviance(y, mu)
     variance = variance + 1e-300  # so that we can divide by it
-    if family.natural == link.name:
+    if is_canonical(family, link):
         return Rows(eta, mu, residual, deviance, variance, variance)
     slope = link.slope(eta)
     return Rows(eta, mu, residual, deviance, variance, slope, slope / variance)
@@ -39,7 +40,9 @@ def rows_of(family: Family, link: Link, y: Array, eta: Array) -> Rows:
 # %% ../../nbs/6_glms/03_scoring.ipynb #1af8ee65
 def _observed_weights(model: "Scoring", eta: Array, block: Any) -> Array:
     eta = model.inside(eta, 1e-5, block) if model.walled else eta
-    reach = np.abs(eta) + model.unit if model.link.name == "identity" else 1 + np.abs(eta) / 50
+    # How far eta can move before the mean's slope changes much: without limit, for a straight link.
+    slopes = [model.link.slope(eta + k * 1e-4 * (np.abs(eta) + model.unit)) for k in (0, 1)]
+    reach = (np.abs(eta) + model.unit) / np.fmax(1e4 * np.abs(slopes[1] / slopes[0] - 1), 1)
     for end in model.ends[np.isfinite(model.ends)]:
         reach = np.minimum(reach, np.abs(eta - end))
     h = 1e-3 * reach
@@ -48,6 +51,13 @@ def _observed_weights(model: "Scoring", eta: Array, block: Any) -> Array:
     return np.asarray(np.nan_to_num((8 * (pulls[1] - pulls[2]) - pulls[0] + pulls[3]) / (12 * h)))
 
 # %% ../../nbs/6_glms/03_scoring.ipynb #28da94d7
+def _is_open(model: "Scoring", end: float, inwards: int) -> bool:
+    """Whether an ordinary row's deviance has a finite value and slope at a finite end."""
+    eta = end + inwards * model.unit * np.array([0, 1e-12, 1])
+    there, beside, away = model.family.deviance(np.mean(model.centre), model.link.inverse(eta))
+    return bool(abs(beside - there) < 1e-9 * abs(away - there))
+
+
 def _rows_within_walls(model: "Scoring", asked: Array, block: Any) -> Rows:
     eta = model.inside(asked, 1e-14, block)
     rows = rows_of(model.family, model.link, model.y[block], eta)
@@ -66,8 +76,15 @@ class Scoring(Regression):
     @cached_property
     def means(self) -> tuple[float, float]:
         """The means that both the family and the link allow."""
-        lower, upper = zip(self.family.means, self.link.means, strict=True)
-        return max(lower), min(upper)
+        return allowed_means(self.family, self.link)
+
+    @property
+    def typical_eta(self) -> Array:
+        return np.asarray(self.link.link(across(*self.means)))
+
+    def response_curves(self, eta: Array) -> Array:
+        mean = self.link.inverse(eta)
+        return np.array([mean, self.family.variance(mean)])
 
     @cached_property
     @np.errstate(all="ignore")
@@ -80,10 +97,15 @@ class Scoring(Regression):
         return bool(np.isfinite(self.ends).any())
 
     @cached_property
+    @np.errstate(all="ignore")
     def goal(self) -> Array:
-        """For each row whose response is at an end, the linear predictor there; otherwise NaN."""
+        """For each row, the linear predictor at an end that its mean may reach; otherwise NaN."""
         (low, high), y = self.means, self.y
-        return np.where(y <= low, self.ends[0], np.where(y >= high, self.ends[1], np.nan))
+        goal = np.where(y <= low, self.ends[0], np.where(y >= high, self.ends[1], np.nan))
+        for end, inwards in zip(np.sort(self.ends), (1, -1), strict=True):
+            if np.isfinite(end) and _is_open(self, end, inwards):
+                goal = np.where(np.isnan(goal), end, goal)
+        return goal
 
     @cached_property
     def blocks(self) -> list[tuple[slice, ...]]:
@@ -141,7 +163,7 @@ class Scoring(Regression):
 
     @np.errstate(all="ignore")
     def weights(self, rows: Rows, kind: Kind = "expected") -> Any:
-        if kind == "expected" or self.family.natural == self.link.name:
+        if kind == "expected" or is_canonical(self.family, self.link):
             return super().weights(rows)
         parts = [_observed_weights(self, rows.eta[block], block) for block in self.blocks]
         return self.prior * np.concatenate(parts)

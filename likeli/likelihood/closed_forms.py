@@ -43,8 +43,10 @@ class Distribution:
     name: str
     ranges: Mapping[str, tuple[float, float]]
     whole: tuple[str, ...] = ()  # parameters that are counts, and must be known
+    held: Known = {}  # parameters that are known unless the user says otherwise
     support = "any number"
     discrete = False
+    unimodal = False  # True if no sample's likelihood can have two maxima, which spares a search
     regular = True  # False if the support moves with a parameter
     limits: Mapping[str, str] = {}  # the distribution that an infinite parameter gives
 
@@ -52,6 +54,12 @@ class Distribution:
     law: Any  # (*parameters) -> the same distribution in scipy.stats
     derivatives: Any = None  # (y, *parameters) -> first derivatives, and minus the second
     expected: Any = None  # (*parameters) -> the expected information in one observation
+
+    @property
+    def size(self) -> str | None:
+        """The parameter that measures the size of the response: by default, the only unknown one."""
+        unknown = [name for name in self.ranges if name not in self.whole]
+        return unknown[0] if len(unknown) == 1 else None
 
     def allows(self, y: Array, known: Known) -> Array:
         """Which observations lie in the support."""
@@ -65,9 +73,21 @@ class Distribution:
         """Rough estimates from which to start a search."""
         return [self.closed_form(y, known) or {}]
 
-    def special_case(self, name: str, known: Known) -> Known | None:
-        """The parameters to hold to get the distribution `name` with its `known` ones held."""
-        return known if name == self.name else None
+    def ends(self, *parameters: Any) -> tuple[Any, Any]:
+        """The ends of the support, if they move with the parameters."""
+        return -np.inf, np.inf
+
+    def room(self, y: Array, known: Known) -> Mapping[str, tuple[float, float]]:
+        """Narrower ranges for any parameters, outside which these data are impossible."""
+        return {}
+
+    def special_case(self, other: "Distribution", known: Known) -> Known | None:
+        """The parameters to hold to get the `other` distribution with its `known` ones held."""
+        return known if type(other) is type(self) else None
+
+    def for_regression(self) -> "Distribution":
+        """The same family, with parameters of which one is the `size` of the response."""
+        return self
 
 
 def is_count(y: Array) -> Array:
@@ -78,6 +98,7 @@ def is_count(y: Array) -> Array:
 class Poisson(Distribution):
     name, discrete, ranges = "poisson", True, {"rate": POSITIVE}
     support = "a whole number, 0 or more"
+    unimodal = True
 
     def allows(self, y: Array, known: Known) -> Array:
         return is_count(y)
@@ -102,6 +123,7 @@ class Binomial(Distribution):
     name, discrete, whole = "binomial", True, ("trials",)
     ranges = {"trials": POSITIVE, "p": UNIT}
     support = "a whole number from 0 to the number of trials"
+    unimodal = True
 
     def allows(self, y: Array, known: Known) -> Array:
         return np.asarray(is_count(y) & (y <= known["trials"]))
@@ -126,6 +148,7 @@ class Binomial(Distribution):
 # %% ../../nbs/2_likelihood/02_closed_forms.ipynb #bec5b96c
 class Bernoulli(Distribution):
     name, discrete, ranges, support = "bernoulli", True, {"p": UNIT}, "0 or 1"
+    unimodal = True
 
     def allows(self, y: Array, known: Known) -> Array:
         return np.asarray((y == 0) | (y == 1))
@@ -150,6 +173,7 @@ class Bernoulli(Distribution):
 class Geometric(Distribution):
     name, discrete, ranges = "geometric", True, {"p": UNIT}
     support = "1, 2, 3 and so on (the number of trials, so add 1 to a count of failures)"
+    unimodal = True
 
     def allows(self, y: Array, known: Known) -> Array:
         return is_count(y - 1)
@@ -172,6 +196,7 @@ class Geometric(Distribution):
 # %% ../../nbs/2_likelihood/02_closed_forms.ipynb #de82baac
 class Exponential(Distribution):
     name, ranges, support = "exponential", {"rate": POSITIVE}, "0 or more"
+    unimodal = True
 
     def allows(self, y: Array, known: Known) -> Array:
         return y >= 0
@@ -194,6 +219,7 @@ class Exponential(Distribution):
 # %% ../../nbs/2_likelihood/02_closed_forms.ipynb #6bfac6bb
 class Normal(Distribution):
     name, ranges = "normal", {"mu": REAL, "sigma": POSITIVE}
+    unimodal, size = True, "mu"
 
     def logpdf(self, y: Array, mu: Any, sigma: Any) -> Any:
         return -np.log(sigma * np.sqrt(2 * np.pi)) - ((y - mu) / sigma) ** 2 / 2
@@ -220,6 +246,7 @@ class Normal(Distribution):
 # %% ../../nbs/2_likelihood/02_closed_forms.ipynb #f6193a07
 class Uniform(Distribution):
     name, ranges, support, regular = "uniform", {"upper": POSITIVE}, "0 or more", False
+    unimodal = True
 
     def allows(self, y: Array, known: Known) -> Array:
         return y >= 0

@@ -14,7 +14,13 @@ from ..core.inputs import Array, as_floats, as_number, as_sample
 from ..core.messages import LikeliError, listing, unknown, warn
 from ..core.observed import Observed
 from ..core.parameters import as_box, as_values, by_name
-from ..core.scipy_laws import candidates, is_discrete, parameter_ranges
+from likeli.core.scipy_laws import (
+    candidates,
+    has_scale,
+    is_discrete,
+    parameter_ranges,
+    range_of_loc,
+)
 from .closed_forms import CLOSED_FORMS, Distribution, Known, is_count
 from .fits import Fit, Model
 from .numerical import NUMERICAL
@@ -41,7 +47,8 @@ def mle(
     data : array-like, or anything for a function
         A sample, from which missing values are left out. A function gets its data as given.
     start : dict, optional
-        Where to start the search. Only a function needs it.
+        Where to start the search. Only a function needs it. Unless the likelihood is known to have
+        one maximum, the search also looks far from the start, and all over any bounded range.
     bounds : dict, optional
         A pair ``(lower, upper)`` for any parameter; `None` means no bound.
     fixed : dict, optional
@@ -103,14 +110,26 @@ class SciPyDistribution(Distribution):
     def __init__(self, law: Any) -> None:
         self.law, self.name, self.discrete = law, f"scipy.stats.{law.name}", is_discrete(law)
         self.ranges, self.whole = parameter_ranges(law)
-        self.logpdf = law.logpmf if self.discrete else law.logpdf
         self.support = "a whole number" if self.discrete else "any number"
+        self.held = {"loc": 0} if self.discrete else {} if has_scale(law) else {"scale": 1}
+
+    def logpdf(self, y: Array, *parameters: Any) -> Any:
+        try:
+            return (self.law.logpmf if self.discrete else self.law.logpdf)(y, *parameters)
+        except (ArithmeticError, ValueError):  # SciPy's special functions, at absurd parameters
+            return np.full(np.broadcast(y, *parameters).shape, np.nan)
 
     def allows(self, y: Array, known: Known) -> Array:
         return is_count(np.abs(y)) if self.discrete else super().allows(y, known)
 
     def starts(self, y: Array, known: Known) -> Iterable[Known]:
         return candidates(self.law, y, known)
+
+    def ends(self, *parameters: Any) -> tuple[Any, Any]:
+        return super().ends() if self.discrete else self.law.support(*parameters)
+
+    def room(self, y: Array, known: Known) -> Mapping[str, tuple[float, float]]:
+        return {} if "loc" in known else {"loc": range_of_loc(self.law, y, known)}
 
 # %% ../../nbs/2_likelihood/07_mle.ipynb #3e0913b5
 DISTRIBUTIONS = {distribution.name: distribution for distribution in CLOSED_FORMS + NUMERICAL}
@@ -123,7 +142,7 @@ def as_distribution(model: Any) -> Distribution | None:
         if (name := {"gaussian": "normal"}.get(name, name)) not in DISTRIBUTIONS:
             raise unknown("distribution", model, DISTRIBUTIONS)
         return DISTRIBUTIONS[name]
-    if hasattr(model, "dist") and hasattr(model, "rvs"):
+    if hasattr(model, "dist") and hasattr(model, "kwds"):
         raise LikeliError(
             f"That distribution already has its parameters. Pass stats.{model.dist.name} without "
             "brackets, and any known values in fixed=."
@@ -137,13 +156,12 @@ def _fixed_values(
     distribution: Distribution, fixed: Any, data: Any, sample: pd.Series
 ) -> dict[str, Any]:
     """The known parameters: each a number, or one number for each observation."""
-    known = by_name(fixed, "fixed", list(distribution.ranges))
-    if distribution.discrete and "loc" in distribution.ranges:
-        known.setdefault("loc", 0)
+    known = {**distribution.held, **by_name(fixed, "fixed", list(distribution.ranges))}
     for name in distribution.whole:
         if name not in known:
             raise LikeliError(
-                f"{name!r} is a count, and must be known: give fixed={{{name!r}: ...}}."
+                f"{name!r} is a count, and likeli estimates only parameters that vary continuously. "
+                f"It must be known: give fixed={{{name!r}: ...}}."
             )
     for name, value in known.items():
         what, (low, high) = f"In fixed, {name!r}", distribution.ranges[name]

@@ -133,7 +133,8 @@ def _between(fits: Sequence[Fit], test: Test) -> pd.DataFrame:
         null = hypothesis(earlier, later)
         change = fall(null.fit.best, null.best)
         size = change if test == "lr" else _size(test, earlier, later)
-        rows.append(_row(change, null.df, size, largest, null.ends == 1))
+        df = null.ratio_df(null.fit.best) if test == "lr" else null.df
+        rows.append(_row(change, df, size, largest, null.ends == 1))
     return _table(rows, (fit.title for fit in fits[1:]), "model")
 
 # %% ../../nbs/5_linear/04_anova.ipynb #120b4593

@@ -18,7 +18,7 @@ from ..core.messages import LikeliError, listing
 from ..likelihood.fits import Fit
 from ..likelihood.mle import mle
 from .lm import RegressionFit, require_regression
-from .regression import LinearModel
+from .regression import LinearModel, same_response
 from ..preliminaries.results import Estimate
 from ..ratio.profiles import confint, profile
 
@@ -63,8 +63,8 @@ class _BoxCoxLikelihood:
     model: LinearModel
     unit: float  # dividing by this keeps the powers moderate, and changes only a constant
 
-    def __call__(self, data: None, power: float) -> float:
-        y = self.model.y / self.unit
+    def __call__(self, response: Array, power: float) -> float:
+        y = response / self.unit
         model = self.model.with_response(special.boxcox(y, power))
         jacobian = model.total((power - 1) * np.log(y) - np.log(self.unit), model.observed.freq)
         return float(model.loglik(model.maximise()) + jacobian)
@@ -95,7 +95,7 @@ def boxcox(fit: RegressionFit, level: float = 0.95) -> BoxCox:
     require_regression(fit)
     own: Any = fit.likelihood()
     model = LinearModel(own.design, own.names, own.observed, own.offset)
-    if own.description != model.description or np.any(own.offset):
+    if not same_response(model, own) or np.any(own.offset):
         raise LikeliError(
             "Box-Cox transforms the response of a linear model with no offset. In a GLM, try "
             "another link."
@@ -106,7 +106,7 @@ def boxcox(fit: RegressionFit, level: float = 0.95) -> BoxCox:
             f"positive in row {listing(fit.frame.index[bad])}."
         )
     unit = float(np.exp(np.log(model.y).mean())) if fit.spans_constant else 1.0
-    best = mle(_BoxCoxLikelihood(model, unit), None, start={"power": 0.7})
+    best = mle(_BoxCoxLikelihood(model, unit), model.y, start={"power": 0.7})
     lower, upper = confint(best, level).loc["power"].tolist()
     return BoxCox(
         float(best.params["power"]),

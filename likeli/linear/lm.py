@@ -246,8 +246,8 @@ def require_regression(fit: Any) -> None:
     require_fit(fit)
     if not hasattr(fit, "regression"):
         raise LikeliError(
-            "This needs a fit from lk.lm or lk.glm, which has terms and fitted means. To predict "
-            "from a distreg fit, use its methods parameters, law and estimate."
+            "This needs a fit from lk.lm or lk.glm, which has terms and fitted means. "
+            + fit.instead
         )
 
 # %% ../../nbs/5_linear/03_lm.ipynb #ed5b0bfc
@@ -265,6 +265,10 @@ class LinearFit(RegressionFit):
     @property
     def sigma(self) -> float:
         return float(np.sqrt(self.dispersion))
+
+    @property
+    def other_estimates(self) -> dict[str, float]:
+        return {"sigma": self.sigma}
 
     @cached_property
     def r_squared(self) -> float:

@@ -15,20 +15,23 @@ from ..core.inputs import Array
 from ..core.messages import LikeliError, require_choice
 from ..fisher.delta import Quantity, as_function, delta_method, loose_directions
 from ..likelihood.fits import Fit, require_fit
+from ..likelihood.profiling import Profile, profile_limit
 from ..preliminaries.results import Estimate
-from .profiles import Profile, cut_off, profile_limit
+from .profiles import cut_off
 
 # %% ../../nbs/4_ratio/04_functions.ipynb #fef90901
 class Region:
-    """The parameter values that a likelihood-ratio test on one degree of freedom accepts."""
+    """The parameter values that the likelihood-ratio test of g accepts."""
 
-    def __init__(self, fit: Fit, cut: float) -> None:
-        self.fit, self.cut = fit, cut
+    def __init__(self, fit: Fit, g: Function, level: float) -> None:
+        self.fit = fit
         self.directions = np.hstack([np.nan_to_num(fit.spread), loose_directions(fit)])
         size = np.linalg.norm(self.directions, axis=1)
         self.size = np.where(size > 0, size, 1)
         self._back = np.linalg.pinv(self.directions.T / self.size, rcond=1e-14)
         self._furthest: list[tuple[Array, Array, bool]] = []
+        a = self.gradient(g, fit.best.values)
+        self.cut = cut_off(fit, level, Profile(fit.best, a).df if a.any() else 1)
 
     def gradient(self, g: Function, x: Array) -> Array:
         """The gradient of g, scaled so that its largest entry is 1 in units of standard errors."""
@@ -46,7 +49,7 @@ class Region:
         for known, x, endless in self._furthest:
             if np.abs(self.directions.T @ (known - a)).max() < tolerance:
                 return x, endless
-        curve = Profile(self.fit, a)
+        curve = Profile(self.fit.best, a)
         limit, finite = profile_limit(curve, 1, self.cut)
         self._furthest.append((a, curve.at(finite).values, bool(np.isinf(limit))))
         return self._furthest[-1][1:]
@@ -140,12 +143,13 @@ def estimate(
     """
     require_fit(fit)
     require_choice("method", method, ("profile", "delta"))
-    function, cut = as_function(fit, g), cut_off(fit, level)
+    function = as_function(fit, g)
+    cut_off(fit, level)  # which checks that there can be an interval
     delta = delta_method(fit, function, level)
     if method == "delta" or not fit.has_likelihood:
         return delta
     with np.errstate(all="ignore"):
-        region = Region(fit, cut)
+        region = Region(fit, function, level)
         seeds = [x for x in _seeds(region, function) if not np.isnan(function(x))]
         upper = highest(region, function, max(seeds, key=function))
         lower = -highest(region, lambda x: -function(x), min(seeds, key=function))

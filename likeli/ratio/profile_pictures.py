@@ -10,7 +10,8 @@ from matplotlib.axes import Axes
 from ..core.inputs import Array
 from ..core.messages import LikeliError
 from ..likelihood.fits import Fit
-from .profiles import Profile, cut_off, profile_limit, row_for, values_across
+from ..likelihood.profiling import Profile, profile_limit
+from .profiles import cut_off, profile_of, values_across
 from ..workbook.style import BLACK, BLUE, GREY, ORANGE, panel, plain
 
 # %% ../../nbs/4_ratio/07_profile_pictures.ipynb #1478b269
@@ -36,7 +37,7 @@ def _heights(curve: Profile, values: Array, limits: list[float]) -> Array:
     heights = np.full(len(values), np.nan)
     for j in np.argsort(np.abs(values - curve.centre)):
         try:
-            curve.at(values[j])
+            curve.searched_root(values[j]) if curve.best.rivals else curve.root(values[j])
         except LikeliError:
             if limits[0] < values[j] < limits[1]:
                 raise
@@ -103,7 +104,8 @@ def plot_profile(fit: Fit, name: str, level: float = 0.95, *, ax: Axes | None = 
     >>> lk.plot_profile(lk.mle("gamma", lk.load("engine_failures")["hours"]), "shape").get_xlabel()
     'shape'
     """
-    curve, cut = Profile(fit, row_for(fit, name)), cut_off(fit, level)
+    curve = profile_of(fit, name)
+    cut = cut_off(fit, level, curve.df)
     low, high = values_across(curve, cut, 2)
     limits, drop = [profile_limit(curve, side, cut)[0] for side in (-1, 1)], cut**2 / 2
     window, logarithmic = _window(curve, *_towards_the_top(curve, low, high, cut))

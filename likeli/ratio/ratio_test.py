@@ -4,6 +4,7 @@
 __all__ = ['ratio_statistic', 'lr_test', 'compare']
 
 # %% ../../nbs/4_ratio/01_ratio_test.ipynb #3987487f
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,29 +13,23 @@ import pandas as pd
 from ..core.inputs import Array
 from ..core.messages import LikeliError
 from ..core.observed import line_up
+from ..core.restrictions import finite
 from ..fisher.wald import Null, hypothesis
 from ..likelihood.fits import Fit, Maximum, require_fit
 from ..preliminaries.results import Alternative, TestResult
 
 # %% ../../nbs/4_ratio/01_ratio_test.ipynb #d2f63b94
 def ratio_statistic(best: Maximum, restricted: Maximum) -> Array:
-    """Twice the fall in the log-likelihood from the one maximum to the other."""
-    with np.errstate(all="ignore"):
-        fall = 2 * (best.objective - restricted.objective) / best.scale
-    if np.ndim(fall) == 0 and fall < -1e-4 - 1e-9 * abs(best.objective) / best.scale:
-        where = dict(zip(best.model.names, restricted.values.round(8).tolist(), strict=True))
-        raise LikeliError(
-            f"The likelihood is higher at {where} than at the fit, which is therefore only a local "
-            "maximum. Fit again, starting from there."
-        )
-    return np.asarray(np.where(fall < 1e-13 * np.abs(best.objective) / best.scale, 0.0, fall))
+    """Twice the drop in the log-likelihood from the one maximum to the other."""
+    return 2 * best.drop_to(restricted)
 
 # %% ../../nbs/4_ratio/01_ratio_test.ipynb #d86171b1
 def lr_test(fit: Fit, null: Null, *, alternative: Alternative = "two-sided") -> TestResult:
     """The likelihood-ratio test: how far does the log-likelihood fall under the null?
 
     The arguments are those of `wald_test`. If the null puts one parameter at the end of its range,
-    the p-value comes from the mixture of chi-squared distributions that holds there.
+    the p-value comes from the mixture of chi-squared distributions that holds there. A parameter that
+    is an end of the support counts for two degrees of freedom.
 
     Examples
     --------
@@ -45,8 +40,17 @@ def lr_test(fit: Fit, null: Null, *, alternative: Alternative = "two-sided") -> 
     test = hypothesis(fit, null)
     test.fit.likelihood()
     best, restriction = test.fit.best, test.restriction
-    gap = best.combine(restriction.rows) - restriction.values if restriction.held.size else -1
-    return test.result("Likelihood-ratio test", ratio_statistic(best, test.best), gap, alternative)
+    estimate, value = test.unnamed or (best.combine(restriction.rows), restriction.values)
+    gap = finite(estimate) - finite(value)
+    result = test.result(
+        "Likelihood-ratio test", ratio_statistic(best, test.best), gap, alternative
+    )
+    if (df := test.ratio_df(best)) == test.df:
+        return result
+    if alternative != "two-sided":
+        raise LikeliError("A test of an end of the support has one tail. Leave out alternative.")
+    why = f"An end of the support is tested, so the statistic has {df} degrees of freedom."
+    return replace(result, df=df, z=np.nan, notes=(*result.notes, why))
 
 # %% ../../nbs/4_ratio/01_ratio_test.ipynb #aa63420d
 def compare(*fits: Fit, **named: Fit) -> pd.DataFrame:

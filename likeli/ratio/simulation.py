@@ -5,7 +5,6 @@ __all__ = ['Truth', 'Measure', 'MOST_CELLS', 'MOST_WORK', 'true_values', 'simula
            'coverage']
 
 # %% ../../nbs/4_ratio/05_simulation.ipynb #ece15816
-import warnings
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import compress
@@ -15,14 +14,16 @@ import numpy as np
 import pandas as pd
 
 from ..core.batches import MOST_DRAWS, in_batches
+from ..core.display import Table, format_value
 from ..core.inputs import Array, Seed, as_count, as_generator, as_probability
-from ..core.messages import LikeliError, listing, warn
-from ..core.restrictions import Restriction, holding
+from ..core.messages import LikeliError, listing, quietly, warn
+from ..core.restrictions import FAR, Restriction, holding
 from ..core.tails import upper_tail
 from ..fisher.information import point
 from ..fisher.score_test import rao_kind, score_statistic
 from ..fisher.wald import Hypothesis, Null, hypothesis, wald_statistic
 from ..likelihood.fits import Fit, Maximum, Model, Simulator, require_fit
+from ..likelihood.profiling import degrees_of_freedom
 from .ratio_test import ratio_statistic
 
 Truth: TypeAlias = Mapping[str, float] | Literal["fitted"]
@@ -122,7 +123,7 @@ def _batch(
 ) -> tuple[Array, list[str]]:
     responses, errors = _draw(model, values, count, rng), []
     results, settled = np.full((count, width), np.nan), np.zeros(count, bool)
-    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+    with np.errstate(all="ignore"), quietly():
         if model.stacks:
             results[:], settled[:] = measure(model.with_response(responses))
         for i in np.flatnonzero(~settled):
@@ -178,15 +179,21 @@ def _three_tests(test: Hypothesis, model: Model) -> tuple[Array, Any]:
     score = score_statistic(test, null.model.score(null.values), spread)[0] / best.scale
     sizes = np.stack([wald, score, ratio_statistic(best, null)], axis=-1)
     pvalues = upper_tail(sizes, test.df, model.df_scale)
+    if best.edges:
+        pvalues[2] = upper_tail(sizes[2], test.ratio_df(best))
     if test.ends:  # on a boundary Wald's test does not hold, and the others need a mixture
         pvalues = np.vectorize(lambda size: test.result("", size, 1, "two-sided").pvalue)(sizes)
         pvalues[..., 0] = np.nan
     return pvalues, ~np.isnan(best.objective + null.objective)
 
 # %% ../../nbs/4_ratio/05_simulation.ipynb #dd1f6438
-def _shares(hits: Array, name: str, index: pd.Index) -> pd.DataFrame:
+def _shares(hits: Array, name: str, index: pd.Index, fit: Fit, values: Array) -> pd.DataFrame:
     share = hits.mean(axis=0)
-    return pd.DataFrame({name: share, "se": np.sqrt(share * (1 - share) / len(hits))}, index)
+    table = Table({name: share, "se": np.sqrt(share * (1 - share) / len(hits))}, index)
+    assumed = dict(zip(fit.model.names, values.tolist(), strict=True)) | fit.other_estimates
+    table.attrs["truth"] = assumed = {k: np.inf if x == FAR else x for k, x in assumed.items()}
+    shown = ", ".join(f"{k} = {format_value(x)}" for k, x in assumed.items())
+    return table.noting(f"Simulated with {shown}.")
 
 # %% ../../nbs/4_ratio/05_simulation.ipynb #aa2555f1
 def power(
@@ -221,7 +228,9 @@ def power(
     -------
     DataFrame
         Rows `wald`, `score` and `lr`; columns `power` and its Monte Carlo `se`. No sample is
-        dropped: a test that has no statistic in some sample does not reject there.
+        dropped: a test that has no statistic in some sample does not reject there. Every value that
+        was assumed, with any `sigma`, `dispersion` or `theta` from the fit, is printed beneath the
+        table and kept in its ``attrs["truth"]``.
 
     Examples
     --------
@@ -233,17 +242,20 @@ def power(
     test.require_named("Wald or score")
     values = true_values(test.fit, truth)
     pvalues = study(test.fit.model, values, partial(_three_tests, test), 3, n, n_sim, seed, n_jobs)
-    return _shares(pvalues < alpha, "power", pd.Index(["wald", "score", "lr"], name="test"))
+    return _shares(
+        pvalues < alpha, "power", pd.Index(["wald", "score", "lr"], name="test"), test.fit, values
+    )
 
 # %% ../../nbs/4_ratio/05_simulation.ipynb #3d9d5c73
 def _tests_of_truth(restrictions: list[Restriction], model: Model) -> tuple[Array, Any]:
-    best, sizes = model.maximise(), []
+    best, pvalues = model.maximise(), []
     total = best.objective
     for restriction in restrictions:
-        null = model.maximise(restriction)
-        sizes += [wald_statistic(best, restriction, best.spread)[0], ratio_statistic(best, null)]
+        null, df = model.maximise(restriction), degrees_of_freedom(best, restriction)
+        wald = upper_tail(wald_statistic(best, restriction, best.spread)[0], 1, model.df_scale)
+        pvalues += [wald, upper_tail(ratio_statistic(best, null), df, model.df_scale)]
         total = total + null.objective
-    return upper_tail(np.stack(sizes, axis=-1), 1, model.df_scale), ~np.isnan(total)
+    return np.stack(pvalues, axis=-1), ~np.isnan(total)
 
 # %% ../../nbs/4_ratio/05_simulation.ipynb #468bc49c
 def coverage(
@@ -280,4 +292,4 @@ def coverage(
     index = pd.MultiIndex.from_product(
         [fit.model.names, ["wald", "profile"]], names=["parameter", "method"]
     )
-    return _shares(pvalues >= 1 - level, "coverage", index)
+    return _shares(pvalues >= 1 - level, "coverage", index, fit, values)

@@ -6,7 +6,6 @@ __all__ = ['MOST_EXACT', 'Ratio', 'oriented', 'comparison', 'sample_odds_ratio',
 
 # %% ../../nbs/7_tables/02_odds.ipynb #2082af95
 import math
-import warnings
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -16,11 +15,11 @@ from scipy.special import softmax
 
 from ..core.display import Summary
 from ..core.inputs import Array, as_probability
-from ..core.messages import LikeliError, LikeliWarning, require_choice, unknown, warn
+from ..core.messages import LikeliError, quietly, require_choice, unknown, warn
 from ..core.tails import critical_value
 from ..glms.glm import GLMFit, glm
+from ..likelihood.profiling import Profile, profile_limit
 from ..preliminaries.results import Estimate
-from ..ratio.profiles import Profile, profile_limit
 from .counts import Counts, two_way, without_empty
 
 # %% ../../nbs/7_tables/02_odds.ipynb #735a2a86
@@ -70,13 +69,15 @@ def sample_odds_ratio(y: Array) -> Array:
 # %% ../../nbs/7_tables/02_odds.ipynb #00d3d758
 def quiet_glm(formula: str, data: Any, family: str, link: str) -> GLMFit:
     """A GLM, fitted without its warnings."""
-    with warnings.catch_warnings(action="ignore", category=LikeliWarning):
+    with quietly():
         return glm(formula, data, family, link=link)
 
 
 def _profile_limits(y: Array, link: str, level: float) -> Array:
     rows = {"yes": y[:, 0], "no": y[:, 1], "x": [1, 0]}
-    curve = Profile(quiet_glm("cbind(yes, no) ~ x", rows, "binomial", link), np.array([0.0, 1.0]))
+    curve = Profile(
+        quiet_glm("cbind(yes, no) ~ x", rows, "binomial", link).best, np.array([0.0, 1.0])
+    )
     ends = [profile_limit(curve, side, critical_value(level))[0] for side in (-1, 1)]
     return np.array([math.exp(end) for end in ends])
 

@@ -43,7 +43,7 @@ def test_a_turning_point_still_has_a_profile_interval():
 
 
 def test_a_constant_is_known_exactly():
-    result = lk.estimate(CENTRED, lambda p: 2.0, method="delta")
+    result = lk.estimate(CENTRED, lambda p: 2 + 0 * p.iloc[0], method="delta")
     assert (result.se, result.lower, result.upper, result.notes) == (0, 2, 2, ())
 
 

@@ -105,7 +105,7 @@ def test_uniform_estimate_is_the_largest_value_and_has_no_standard_error():
     with pytest.warns(lk.LikeliWarning, match="boundary"):
         fit = lk.mle("uniform", [0.5, 3.0, 1.2])
     assert fit.params["upper"] == 3 and np.isnan(fit.se["upper"])
-    assert_allclose(lk.confint(fit).loc["upper"], [3, 3 * np.exp(stats.chi2.ppf(0.95, 1) / 6)])
+    assert_allclose(lk.confint(fit).loc["upper"], [3, 3 / 0.05 ** (1 / 3)])
 
 
 def test_negative_binomial_becomes_poisson_when_the_counts_are_underdispersed():

@@ -12,10 +12,15 @@ def penalised(y, rate, penalty):
     return penalty if rate <= 0 else np.sum(np.log(rate) - rate * y)
 
 
-@pytest.mark.parametrize("bounds", [None, {"rate": (0, None)}])
-def test_a_penalty_above_the_true_maximum_is_an_error(bounds):
+def test_a_penalty_above_the_true_maximum_is_an_error():
     with pytest.raises(lk.LikeliError, match="-10, by a jump.*penalty"):
-        lk.mle(penalised, HOURS, start={"rate": 1}, fixed={"penalty": -10}, bounds=bounds)
+        lk.mle(penalised, HOURS, start={"rate": 1}, fixed={"penalty": -10})
+
+
+def test_bounds_keep_the_search_off_the_penalty():
+    bounds = {"rate": (0, None)}
+    fit = lk.mle(penalised, HOURS, start={"rate": 1}, fixed={"penalty": -10}, bounds=bounds)
+    assert fit.params["rate"] == pytest.approx(10 / 1363)
 
 
 @pytest.mark.parametrize("penalty", [-np.inf, -1e6])
