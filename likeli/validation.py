@@ -14,7 +14,7 @@ import pandas as pd
 from .core.batches import with_progress
 from .core.frames import on_rows
 from .core.inputs import Array, Seed, as_count, as_generator
-from .core.messages import LikeliError, listing
+from .core.messages import LikeliError, listing, quietly
 from .core.scipy_laws import is_discrete
 from .linear.lm import RegressionFit, require_regression
 from .linear.prediction import predict
@@ -68,7 +68,7 @@ def cross_validate(
     scores = np.empty(n)
     for k in with_progress(range(int(folds)), "fold"):
         try:
-            with np.errstate(all="ignore"):
+            with np.errstate(all="ignore"), quietly():
                 scores[part == k] = _held_out(fit, part == k, choose)
         except LikeliError as error:
             rows = listing(fit.frame.index[part == k])

@@ -18,10 +18,11 @@ from scipy import sparse
 
 from .columns import Factor
 from .design import Design, Indicators, shifted
-from .formulas import Formula, Term, label, term_label
+from .formulas import Formula, Term, term_label
 from .inputs import Array
 from .messages import LikeliError, listing
-from .variables import Variable
+from .syntax import label
+from .variables import Numbers, Variable
 
 Piece: TypeAlias = tuple[tuple[str, bool], ...]  # variables, each with "drop a level?"
 
@@ -47,11 +48,18 @@ def _pieces(terms: tuple[Term, ...], intercept: bool, factors: frozenset[str]) -
     return [list(map(piece, row.scoped_terms)) for row in structure[intercept:]]
 
 # %% ../../nbs/A_core/24_coding.ipynb #f8f9fbb1
+def _coded(variable: Variable, reduced: bool) -> Variable:
+    """True and False make a factor. With False dropped, its one column is the variable itself."""
+    if isinstance(variable, Factor) or reduced or not variable.logical:
+        return variable
+    return Numbers((1 - variable.columns[0], variable.columns[0]), ("[False]", "[True]"))
+
+
 def _suffixes(variable: Variable, reduced: bool) -> list[str]:
-    if not isinstance(variable, Factor):
+    if not isinstance(variable := _coded(variable, reduced), Factor):
         return list(variable.suffixes)
     levels, contrasts = list(variable.levels), variable.contrasts
-    if contrasts is None:
+    if contrasts is None or not reduced:
         mark = "T." if reduced else ""
         return [f"[{mark}{level}]" for level in levels[reduced:]]
     try:
@@ -78,7 +86,8 @@ class Layout:
 
 def layout(formula: Formula, variables: Mapping[str, Variable]) -> Layout:
     """Plan the design matrix for a formula."""
-    factors = frozenset(code for code in formula.predictors if isinstance(variables[code], Factor))
+    used = ((code, variables[code]) for code in formula.predictors)
+    factors = frozenset(code for code, x in used if isinstance(x, Factor) or x.logical)
     names, owners, recipe = ["Intercept"] * formula.intercept, [-1] * formula.intercept, []
     for k, pieces in enumerate(_pieces(formula.terms, formula.intercept, factors)):
         for piece in pieces:
@@ -121,7 +130,7 @@ def require_levels(formula: Formula, variables: Mapping[str, Variable]) -> None:
 # %% ../../nbs/A_core/24_coding.ipynb #b87aff81
 def _coding(factor: Factor, reduced: bool, compact: bool) -> Any:
     size = len(factor.levels)
-    if factor.contrasts is None:
+    if factor.contrasts is None or not reduced:
         eye = sparse.eye_array if compact else np.eye
         return eye(size, size - reduced, k=-reduced)
     table = factor.contrasts.get_coding_matrix(
@@ -148,7 +157,7 @@ def _crossed(factors: list[tuple[Factor, bool]], n: int) -> tuple[Array, Any]:
 def _blocks(
     piece: Piece, variables: Mapping[str, Variable], first: int, n: int
 ) -> list[Indicators]:
-    used = [(variables[code], reduced) for code, reduced in piece]
+    used = [(_coded(variables[code], reduced), reduced) for code, reduced in piece]
     codes, coding = _crossed([(x, reduced) for x, reduced in used if isinstance(x, Factor)], n)
     widths = [len(_suffixes(*each)) for each in used]
     places = first + np.arange(math.prod(widths)).reshape(widths, order="F")

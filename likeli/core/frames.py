@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .columns import Factor, as_factor, clean, refuse_disguised, refuse_twins
-from .formulas import label
+from .columns import Factor, as_factor, clean, is_logical, refuse_disguised, refuse_twins
+from .factors import Memory
 from .inputs import Array, as_floats
-from .messages import LikeliError, listing
+from .messages import LikeliError, listing, quietly
+from .syntax import label
 from likeli.core.variables import (
     Numbers,
     Variable,
@@ -102,14 +103,18 @@ class _Reader:
                 complete &= x.codes >= 0 if isinstance(x, Factor) else np.asarray(x == x, bool)
         return complete
 
-    def variable(self, code: str, rows: Array | slice, memory: list[dict[str, Any]]) -> Variable:
+    def variable(self, code: str, rows: Array | slice, memory: list[Memory]) -> Variable:
         def column(name: str, role: str) -> Any:
             x = self.cleaned[name]
+            if role == "stored":
+                return self.stored[name].iloc[rows].reset_index(drop=True)
             if not isinstance(x, Factor):
                 if role == "labels":
                     return as_factor(self.stored[name].iloc[rows])
+                if role == "term" and is_logical(self.stored[name]):
+                    return x[rows] == 1
                 return x.iloc[rows].reset_index(drop=True) if isinstance(x, pd.Series) else x[rows]
-            if self.checked and role == "value":
+            if self.checked and role != "labels":
                 if self.stored[name].dtype != "category":
                     refuse_disguised(x, name)
                 refuse_twins(x.on(rows), name)
@@ -153,7 +158,7 @@ class Frame:
     left_out: int = 0  # rows with a missing value
     outside: Mapping[str, Any] = field(default_factory=dict)
     variables: Mapping[str, Variable] = field(default_factory=dict)
-    memory: Mapping[str, list[dict[str, Any]]] = field(default_factory=dict)
+    memory: Mapping[str, list[Memory]] = field(default_factory=dict)
 
     @property
     def chosen(self) -> Array | slice:
@@ -188,7 +193,7 @@ class Frame:
         return frame._evaluated(reader, codes)
 
     def _evaluated(self, reader: _Reader, codes: Sequence[str]) -> "Frame":
-        memory: dict[str, list[dict[str, Any]]] = {code: [] for code in codes}
+        memory: dict[str, list[Memory]] = {code: [] for code in codes}
         variables = {code: reader.variable(code, self.chosen, memory[code]) for code in codes}
         for code in codes:
             if any(memory[code]) and "freq" in self.extras:  # mean(x) must count each observation
@@ -239,7 +244,8 @@ def on_new_rows(
             used = columns_in([code], names)
             both = pd.concat([frame.table[used].iloc[frame.rows], table[used].iloc[rows]])
             together = _Reader(both, [code], frame.outside, checked=False)
-            _require_row_wise(code, old, new, together.variable(code, slice(None), recall))
+            with quietly():  # any warning has just been given
+                _require_row_wise(code, old, new, together.variable(code, slice(None), recall))
     return variables, rows
 
 # %% ../../nbs/A_core/22_frames.ipynb #e22547f2

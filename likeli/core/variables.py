@@ -10,18 +10,19 @@ import importlib
 import inspect
 import types
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import lru_cache, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from .columns import Factor, as_factor, clean
-from .formulas import label, written
+from .columns import Factor, as_factor, clean, is_logical
+from .factors import Memory
 from .inputs import Array, as_floats
 from .messages import LikeliError, listing, unknown
-from .transforms import KEEP_LABELS, KNOWN, functions
+from .syntax import alias, label, written
+from .transforms import KNOWN, as_operand, as_truth, compared, functions
 
 # %% ../../nbs/A_core/21_variables.ipynb #6b2cfec7
 @dataclass(frozen=True)
@@ -30,28 +31,75 @@ class Numbers:
 
     columns: tuple[Array, ...]
     suffixes: tuple[str, ...] = ("",)
+    logical: bool = False  # one column of True and False, which a design codes as a factor
 
 
 Variable: TypeAlias = Numbers | Factor
 
-# %% ../../nbs/A_core/21_variables.ipynb #aafec62b
+# %% ../../nbs/A_core/21_variables.ipynb #6ea1eef5
+_ROLE_OF_ARGUMENTS = {
+    "I": "term",
+    **dict.fromkeys(["C", "factor", "relevel", "interaction", "as_character", "hashed"], "labels"),
+    **dict.fromkeys(["as_numeric", "as_integer"], "stored"),
+}
+
+
 class _Roles(ast.NodeTransformer):
     def __init__(self) -> None:
         self.found: dict[str, tuple[str, str]] = {}
 
-    def _marked(self, node: ast.Name, role: str) -> ast.AST:
+    def marked(self, node: Any, role: str) -> Any:
+        match node:
+            case ast.Call(ast.Name("Q"), [ast.Constant(str(name))]):
+                node = ast.Name(alias(name), ast.Load())
+        if not isinstance(node, ast.Name):
+            return self.generic_visit(node) if not isinstance(node, ast.Call) else self._call(node)
         self.found[f"{role}_{node.id}"] = role, label(node.id)
-        return ast.copy_location(ast.Name(f"{role}_{node.id}", node.ctx), node)
+        return ast.Name(f"{role}_{node.id}", node.ctx)
 
-    def visit_Name(self, node: ast.Name) -> ast.AST:
-        return node if node.id in self.found else self._marked(node, "value")
+    def visit(self, node: ast.AST) -> Any:
+        return self.marked(node, "value")
 
-    def visit_Call(self, node: ast.Call) -> ast.AST:
-        if isinstance(node.func, ast.Name):
-            if node.func.id in KEEP_LABELS and node.args and isinstance(node.args[0], ast.Name):
-                node.args[0] = self._marked(node.args[0], "labels")  # type: ignore[call-overload]
-            node.func = self._marked(node.func, "function")  # type: ignore[assignment]
-        return self.generic_visit(node)
+    def _call(self, node: ast.Call) -> ast.Call:
+        name = getattr(node.func, "id", "")
+        role, count = (
+            _ROLE_OF_ARGUMENTS.get(name, "value"),
+            len(node.args) if name == "interaction" else 1,
+        )
+        args = [self.marked(arg, role if k < count else "value") for k, arg in enumerate(node.args)]
+        function = self.marked(node.func, "function")
+        return ast.Call(function, args, [*map(self.visit, node.keywords)])
+
+# %% ../../nbs/A_core/21_variables.ipynb #bf4cddd1
+_WRAPPERS = {"as_operand": as_operand, "as_truth": as_truth, "compared": compared}
+
+
+def _wrapped(node: ast.expr, wrapper: str) -> ast.expr:
+    return ast.Call(ast.Name(wrapper, ast.Load()), [node], [])
+
+
+class _Operators(ast.NodeTransformer):
+    def visit(self, node: ast.AST) -> Any:
+        match self.generic_visit(node):
+            case ast.BoolOp(sign, values):
+                op = ast.BitAnd() if isinstance(sign, ast.And) else ast.BitOr()
+                return reduce(
+                    lambda a, b: ast.BinOp(a, op, b), [_wrapped(x, "as_truth") for x in values]
+                )
+            case ast.BinOp(left, op, right):
+                wrapper = "as_truth" if isinstance(op, ast.BitAnd | ast.BitOr) else "as_operand"
+                return ast.BinOp(_wrapped(left, wrapper), op, _wrapped(right, wrapper))
+            case ast.UnaryOp(ast.Not(), operand):
+                return ast.UnaryOp(ast.Invert(), _wrapped(operand, "as_truth"))
+            case ast.UnaryOp(sign, operand):
+                return ast.UnaryOp(sign, _wrapped(operand, "as_operand"))
+            case ast.Compare(left, signs, others):
+                return ast.Compare(
+                    _wrapped(left, "compared"), signs, [_wrapped(x, "compared") for x in others]
+                )
+            case ast.Call(ast.Attribute(ast.Name("value_np")) as function, args, keywords):
+                return ast.Call(function, [_wrapped(x, "as_operand") for x in args], keywords)
+        return node
 
 # %% ../../nbs/A_core/21_variables.ipynb #b985c3f3
 @lru_cache(maxsize=4096)
@@ -59,7 +107,10 @@ def compiled(code: str) -> tuple[types.CodeType, dict[str, tuple[str, str]]]:
     """The code ready to run, and the role and real name of each name in it."""
     roles = _Roles()
     try:
-        return compile(roles.visit(ast.parse(code, mode="eval")), "<formula>", "eval"), roles.found
+        tree = _Operators().visit(
+            ast.Expression(roles.marked(ast.parse(code, mode="eval").body, "term"))
+        )
+        return compile(ast.fix_missing_locations(tree), "<formula>", "eval"), roles.found
     except SyntaxError:
         raise LikeliError(
             f"{written(code)!r} in the formula cannot be read. A name with spaces or symbols goes "
@@ -94,7 +145,7 @@ def surroundings(codes: Iterable[str], columns: Collection[str], rows: int) -> d
             )
             if isinstance(value, types.ModuleType):
                 found[name] = _Module(value.__name__)
-            elif callable(value) or (constant and role == "value" and not code.isidentifier()):
+            elif callable(value) or (constant and role != "function" and not code.isidentifier()):
                 found[name] = value if callable(value) else copy.deepcopy(value)
     return found
 
@@ -125,11 +176,12 @@ def evaluate(
     column: Callable[[str, str], Any],
     columns: Collection[str],
     outside: Mapping[str, Any],
-    memory: list[dict[str, Any]],
+    memory: list[Memory],
 ) -> Any:
     """The value of the code. `column(name, role)` supplies the columns that it uses."""
     program, names = compiled(code)
-    function, scope, bare = functions(memory), {}, code.isidentifier()
+    function, bare = functions(memory), code.isidentifier()
+    scope: dict[str, Any] = dict(_WRAPPERS)
     for key, (role, name) in names.items():
         if role != "function" and name in columns:
             if bare:
@@ -146,9 +198,7 @@ def evaluate(
         with np.errstate(all="ignore"):
             return eval(program, scope)
     except Exception as error:
-        logical = "&" in code or "|" in code
-        hint = ". Around & and |, put each comparison in brackets." if logical else ""
-        raise LikeliError(f"{written(code)} cannot be computed: {error}{hint}") from error
+        raise LikeliError(f"{written(code)} cannot be computed: {error}") from error
 
 # %% ../../nbs/A_core/21_variables.ipynb #ed39231b
 def _shaped(value: Any, name: str) -> Any:
@@ -163,7 +213,9 @@ def _shaped(value: Any, name: str) -> Any:
         columns = (as_floats(pd.Series(x), name) for x in np.asarray(value).T)
         return Numbers(tuple(columns), tuple(f"[{k}]" for k in names))
     if np.ndim(value) == 1 and not (isinstance(value, np.ndarray) and value.dtype == np.float64):
-        value = clean(pd.Series(value), name)
+        if is_logical(column := pd.Series(value)):
+            return Numbers((as_floats(column, name),), logical=True)
+        value = clean(column, name)
     if isinstance(value, pd.Series):
         raise LikeliError(
             f"{name!r} holds dates or times, which have no unit. Make a column of numbers first, "
@@ -202,8 +254,8 @@ def like(trained: Variable, new: Variable, code: str) -> Variable:
     """A variable for new rows, in the form that it had in the fit."""
     if isinstance(trained, Numbers):
         if isinstance(new, Factor):
-            return Numbers((as_floats(new.series(), f"In the new rows, {label(code)!r}"),))
-        return new
+            new = Numbers((as_floats(new.series(), f"In the new rows, {label(code)!r}"),))
+        return replace(new, logical=trained.logical)
     new = new if isinstance(new, Factor) else as_factor(new.columns[0])
     position = {level: k for k, level in enumerate(trained.levels)}
     if unseen := [level for level in new.levels if level not in position]:

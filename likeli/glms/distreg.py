@@ -13,11 +13,12 @@ import numpy as np
 import pandas as pd
 
 from ..core.display import Summary
-from ..core.formulas import Formula, alias, label, parse, written
+from ..core.formulas import Formula, parse
 from ..core.frames import Frame, as_table, beside, numeric
 from ..core.inputs import Array, as_number
 from ..core.messages import LikeliError, unknown, warn
 from ..core.observed import Observed
+from ..core.syntax import alias, label, written
 from ..fisher.wald import coef_table
 from .predictors import predictor_model
 from ..likelihood.closed_forms import Distribution

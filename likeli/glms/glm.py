@@ -14,13 +14,14 @@ import pandas as pd
 
 from ..core.columns import Factor
 from ..core.display import format_value
-from ..core.formulas import Formula, label
+from ..core.formulas import Formula
 from ..core.frames import Frame, numeric
 from ..core.inputs import Array
 from ..core.messages import LikeliError, listing
 from ..core.observed import Observed
 from ..core.parameters import as_values
 from ..core.restrictions import FAR
+from ..core.syntax import label
 from .families import ESTIMATED_THETA, Family, as_family, is_whole
 from .links import Link, as_link, log, logit
 from .model import GLM

@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ..core.formulas import label
 from ..core.inputs import Array
 from ..core.least_squares import upper
 from ..core.messages import LikeliError, listing
+from ..core.syntax import label
 from ..likelihood.fits import Fit
 from ..likelihood.mle import mle
 from .lm import RegressionFit, require_regression

@@ -15,9 +15,9 @@ from matplotlib.axes import Axes
 
 from ..core.columns import Factor, as_factor
 from ..core.display import format_value
-from ..core.formulas import label as name_of
 from ..core.inputs import Array, as_floats, as_probability
 from ..core.messages import LikeliError, require_choice, unknown
+from ..core.syntax import label as name_of
 from ..core.variables import columns_in
 from .diagnostic_pictures import thinned
 from .lm import RegressionFit, require_regression

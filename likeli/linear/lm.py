@@ -15,7 +15,7 @@ import pandas as pd
 from ..core.coding import design_of
 from ..core.design import shifted
 from ..core.display import Summary, format_value
-from ..core.formulas import Formula, Term, label, term_label
+from ..core.formulas import Formula, Term, term_label
 from ..core.frames import Frame, numeric
 from ..core.inputs import Array, Seed, as_generator
 from ..core.least_squares import is_sound, spread
@@ -23,6 +23,7 @@ from ..core.messages import LikeliError, warn
 from ..core.observed import Observed
 from ..core.scipy_laws import normal_scores
 from ..core.spans import express
+from ..core.syntax import label
 from ..fisher.wald import coef_table
 from ..likelihood.fits import Fit, require_fit
 from .design import Columns, columns_of, read

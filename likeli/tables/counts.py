@@ -355,6 +355,12 @@ def _axes(names: Sequence[str], rows: Any, columns: Any, strata: Any) -> list[in
     named = [k for k in outer + inner if k is not None]
     if len(set(named)) < len(named):
         raise LikeliError("rows=, columns= and strata= must name different variables.")
+    if len(names) < 2:
+        raise LikeliError(
+            "A table needs one variable for the rows and one for the columns. To cross-classify "
+            "two Series, pass "
+            "pd.crosstab(first, second), or a frame that holds them both."
+        )
     free = [k for k in range(len(names)) if k not in named]
     gaps = inner.count(None)  # how many of the rows and the columns are still to be chosen
     if len(free) < gaps or (outer and 0 < gaps < len(free)):

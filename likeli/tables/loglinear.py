@@ -15,10 +15,11 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
 from ..core.display import Summary
-from ..core.formulas import Formula, alias, label, parse
+from ..core.formulas import Formula, parse
 from ..core.frames import Frame
 from ..core.inputs import Array
 from ..core.messages import LikeliError, listing, unknown
+from ..core.syntax import alias, label
 from ..core.variables import columns_in
 from ..glms.glm import GLMFit
 from ..glms.separation import null_space

@@ -102,7 +102,13 @@ def test_a_misspelt_column_does_not_fall_back_on_an_array_of_that_name():
         ("y ~ x + (1 | g)", "random effects"),
         ("y ~ log(z)", "not defined in row"),
         ("y ~ log(k)", "infinite in row 0"),
-        ("y ~ I(x > 2 & z < 0)", "brackets"),
+        ("y ~ I(log(z) > 0)", "not defined"),
+        ("y ~ exp(x, z)", "cannot be computed"),
+        ("y ~ cut(x, c(2, 3, 4))", "not defined in row"),
+        ("y ~ bs(x, degree=3000)", "degree"),
+        ("y ~ bs(x, knots=seq(1, 5, length.out=3000))", "knots"),
+        ("y ~ ns(x, df=3000)", "df"),
+        ("y ~ ns(pmin(x, 2), df=4)", "tied"),
         ("y ~ x + y", "both sides"),
         ("y = x", "'~'"),
         ("y ~ x z", "back-quotes"),
@@ -137,3 +143,65 @@ def test_new_rows_need_not_have_the_reference_level():
     assert fit.params["Intercept"] == pytest.approx(D.y[D.g == "b"].mean())
     predicted = lk.predict(fit, pd.DataFrame({"g": ["c"]}))
     assert np.asarray(predicted).flat[0] == pytest.approx(D.y[D.g == "c"].mean())
+
+
+def test_a_logical_column_keeps_its_plain_name_and_predicts_from_ones_and_zeros():
+    frame = D.assign(t=D.h == "v")
+    fit = lk.lm("y ~ t/x + I(z > 0 & x < 3)", frame)
+    assert fit.params.index.tolist() == [
+        "Intercept", "t", "I((z > 0) & (x < 3))", "t[False]:x", "t[True]:x"
+    ]  # fmt: skip
+    for t in (frame.t.astype(int), frame.t.astype("boolean"), frame.t.astype(object)):
+        assert_allclose(lk.predict(fit, frame.assign(t=t))["estimate"], fit.fitted)
+
+
+@pytest.mark.parametrize("kind", ["boolean", object, "bool[pyarrow]"])
+def test_a_logical_column_with_missing_values_is_a_factor_too(kind):
+    t = (D.h == "v").astype("boolean").mask(D.k == 0).astype(kind)
+    wanted = lk.lm("y ~ h:x", D[D.k > 0]).params
+    assert_allclose(lk.lm("y ~ t:x", D.assign(t=t)).params, wanted)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Q('x') + Q('g')",
+        "standardize(x) + center(z)",
+        "C(k, Poly) + C(g, Diff)",
+        "C(g, Treatment('b')) + C(k, contr.helmert)",
+        "C(g, [[1, 0], [0, 1], [-1, -1]])",
+        "C(g, {'first': [1, -1, 0], 'second': [1, 1, -2]})",
+        "cr(x, df=4, constraints='center') + cc(z, df=3) + cs(x, df=3)",
+        "bs(x, df=5, lower_bound=0, upper_bound=6)",
+        "exp2(z)",
+    ],
+)
+def test_formulaics_own_transforms_and_contrasts(text):
+    wanted = formulaic.model_matrix(text, D.astype({"g": object}), context={})
+    got = lk.design_matrix(f"~ {text}", D)
+    assert list(got.columns) == list(wanted.columns)
+    assert_allclose(got, wanted.astype(float), atol=1e-12)
+
+
+def test_the_two_columns_of_a_binomial_response_may_have_names():
+    fit = lk.glm("cbind(dead = k, 4 - k) ~ 1", D, "binomial")
+    assert fit.fitted.iloc[0] == pytest.approx(0.5)
+
+
+def test_cut_and_as_numeric_treat_new_rows_as_they_treated_the_data():
+    frame = D.assign(g=pd.Categorical(D.g, ["c", "unused", "a", "b"]))
+    fit = lk.lm("y ~ cut(x, 3) + as.numeric(g)", frame)
+    assert fit.design["as_numeric(g)"].tolist() == D.g.map({"c": 1, "a": 3, "b": 4}).tolist()
+    assert_allclose(lk.predict(fit, D[:2])["estimate"], fit.fitted[:2])
+
+
+def test_labels_that_differ_only_in_their_unicode_form_are_one_level():
+    composed, decomposed = "Z\u00fcrich", "Zu\u0308rich"
+    frame = pd.DataFrame({"town": [composed, decomposed, "Bern", "Bern"], "y": [4, 6, 1, 3]})
+    for town in (frame.town, frame.town.astype("category")):
+        fit = lk.lm("y ~ town", frame.assign(town=town))
+        assert fit.params.tolist() == pytest.approx([2, 3])
+        assert lk.predict(fit, {"town": [decomposed]})["estimate"].item() == pytest.approx(5)
+    assert lk.lm(f"y ~ I(town == '{decomposed}')", frame).params.tolist() == pytest.approx([2, 3])
+    with pytest.raises(lk.LikeliError, match="differ only"):
+        lk.lm("y ~ town", frame.assign(town=["Bern", "Bern\u200b", "Biel", "Biel"]))
