@@ -2,7 +2,7 @@
 
 # %% auto #0
 __all__ = ['Failure', 'NO_GAIN', 'CONVERGED', 'SMALL_GAIN', 'MOST_EVALUATIONS', 'LEAST_ESCAPE', 'MOST_STEPS', 'IDLE_RESTARTS',
-           'MOST_RESTARTS', 'MOST_ROUNDS', 'Peak', 'unbounded', 'climb']
+           'MOST_RESTARTS', 'MOST_ROUNDS', 'Peak', 'Unbounded', 'unbounded', 'climb']
 
 # %% ../../nbs/A_core/11_climbing.ipynb #2d294869
 import contextlib
@@ -24,7 +24,7 @@ from likeli.core.derivatives import (
     wanted_difference,
 )
 from .inputs import Array
-from .messages import listing
+from .messages import LikeliError, listing
 from .probes import Box, Probe, probe, ray
 
 # %% ../../nbs/A_core/11_climbing.ipynb #0469804e
@@ -43,6 +43,10 @@ class Peak:
     failure: Failure | None = None
     reason: str = ""  # the failure, in words for the user
     cost: int = 50  # in evaluations; a climb with exact derivatives is worth about this many
+
+
+class Unbounded(LikeliError):
+    """The likelihood rises without limit."""
 
 
 def unbounded(how: str) -> str:
@@ -241,7 +245,10 @@ def _find_rough(at: _Climber) -> Array:
     scales, at.rough[:] = at.sizes, False
     for j in np.flatnonzero(np.isnan(at.ends)).tolist():
         found = _probed(at, j)
-        at.rough[j], scales[j] = not found.smooth, found.scale
+        # Many small corners close together pass the probe, but give no steady curvature.
+        alone = section(at.heights, at.x, np.arange(len(at.x)) == j)
+        smooth = found.smooth and accurate_quadratic(alone, at.x[[j]], at.height)[1]
+        at.rough[j], scales[j] = not smooth, found.scale
     return scales
 
 
@@ -297,6 +304,8 @@ def _follow_barrier(at: _Climber, barrier: Heights) -> bool:
 
 def _onto_corners(at: _Climber, barrier: Heights | None) -> None:
     scales = _find_rough(at)
+    if not at.rough.any():
+        return
     _require_dependence(at)
     several = at.rough.sum() > 1
     close = several and barrier is not None and _follow_barrier(at, barrier)

@@ -6,7 +6,7 @@ __all__ = ['AGAIN', 'SIMULATED', 'MOST_ON_A_RAY', 'LEAST_ON_A_RAY', 'FURTHEST', 
 
 # %% ../../nbs/A_core/12_search.ipynb #f7db57e1
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -25,13 +25,13 @@ class Budget:
     rugged: int
 
 
-AGAIN, SIMULATED = 1 / 3, 1 / 15  # shares of the first budget, once a search has seen one maximum
+AGAIN, SIMULATED = 1 / 3, 1 / 15  # the shares of the budget for such repeats
 
 
 def budget_for(rows: int, share: float = 1.0) -> Budget:
     """The budget for data of this size."""
     first, rugged = np.clip(np.array([1e6, 3e7]) / max(rows, 1), [40, 400], [3000, 30_000])
-    return Budget(int(share * first), int(rugged))
+    return Budget(int(share * first), int(share * rugged))
 
 # %% ../../nbs/A_core/12_search.ipynb #d361e006
 MOST_ON_A_RAY = 60  # about 12 for each power of ten, or 40 evenly across a bounded range
@@ -105,6 +105,7 @@ class Found:
     best: Peak
     rivals: tuple[Peak, ...] = ()
     unbounded: bool = False  # whether a spike was seen
+    start: Array | None = None
 
 
 def _without_spurious(peaks: list[Peak]) -> list[Peak]:
@@ -240,4 +241,4 @@ def search(
             start, idle = at.random_start(rng), idle + 1
         if start is not None and at.climb_from(start):
             idle = 0
-    return _judged(at.peaks, at.failures, unbounded)
+    return replace(_judged(at.peaks, at.failures, unbounded), start=first)

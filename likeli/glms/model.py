@@ -100,9 +100,7 @@ def _highest(model: "GLM", restriction: Restriction, first: Solution) -> Maximum
     budget = budget_for(len(model.y), model.share)
     top, *others = all_solutions(model, restriction, first, model.rivals, dispersion, budget)
     rivals = tuple(other.point.values for other in others)
-    best = _maximum(
-        replace(model, rivals=rivals, share=min(model.share, 1 if others else AGAIN)), top
-    )
+    best = _maximum(replace(model, rivals=rivals, share=min(model.share, AGAIN)), top)
     drops = [(other.point.deviance - top.point.deviance) / (2 * best.scale) for other in others]
     return replace(best, rivals=rivals, notes=tuple(rival_remarks(model.names, rivals, drops)))
 
@@ -272,7 +270,7 @@ class GLM(Scoring):
     def simulator(self, n: int | None, rng: np.random.Generator) -> Simulator:
         self.law(self.centre, 1.0)  # a quasi family stops here
         dispersion = float(self.scale(self.solution.point.values)) if self.solution else 1.0
-        share = SIMULATED if self.share < 1 else AGAIN
+        share = AGAIN if self.rivals else SIMULATED
         return replace(self.resampled(n, rng, dispersion), solution=None, share=share)
 
     def draw(self, values: Array, count: int, rng: np.random.Generator) -> Array:

@@ -4,6 +4,7 @@
 __all__ = ['Kind', 'ROUNDING', 'SLOW_REFIT', 'Model', 'Simulator', 'Nested', 'Maximum', 'Fit', 'require_fit']
 
 # %% ../../nbs/2_likelihood/04_fits.ipynb #e7cc0989
+import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..core.climbing import SMALL_GAIN
+from ..core.climbing import SMALL_GAIN, Unbounded
 from ..core.display import Displayed, Summary
 from ..core.escape import Escape
 from ..core.inputs import Array, Seed, as_generator
@@ -185,14 +186,15 @@ class Maximum:
 
 # %% ../../nbs/2_likelihood/04_fits.ipynb #15625545
 def _require_no_higher_maximum(best: Maximum, restricted: Maximum) -> None:
-    if np.isfinite(restricted.objective) and not best.unbounded:
+    if best.unbounded:
+        return
+    with contextlib.suppress(Unbounded):
         higher = best.model.maximise(None, restricted.values, nearby=True)
-        if np.isfinite(higher.objective):
-            where = dict(zip(best.model.names, higher.values.round(8).tolist(), strict=True))
-            raise LikeliError(
-                f"The likelihood is higher at {where} than at the fit, which is therefore only a "
-                "local maximum. Fit again, with start= there."
-            )
+        where = dict(zip(best.model.names, higher.values.round(8).tolist(), strict=True))
+        raise LikeliError(
+            f"The likelihood is higher at {where} than at the fit, which is therefore only a local "
+            "maximum. Fit again, with start= there."
+        )
 
 # %% ../../nbs/2_likelihood/04_fits.ipynb #c08faf14
 _INSTEAD = {

@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.climbing import SMALL_GAIN
+from ..core.climbing import SMALL_GAIN, Unbounded
 from ..core.crossings import ROOT_TOLERANCE, Crossing, crossing, is_inside
 from ..core.inputs import Array
 from ..core.messages import LikeliError
@@ -148,7 +148,10 @@ def profile_limit(
     if curve.estimate == end or inside == end or np.isnan(curve.estimate) or _repeats(curve):
         return end, inside
     while True:
-        found = crossing(curve.root, inside, cut * curve.unit, end, cut, tolerance)
+        try:
+            found = crossing(curve.root, inside, cut * curve.unit, end, cut, tolerance)
+        except Unbounded:
+            return end, inside
         further = next(_accepted_beyond(curve, found, side, cut - tolerance), None)
         if further is None:
             return found.limit, found.inside

@@ -89,7 +89,7 @@ def _from_fewer(model: "SampleModel", restriction: Restriction) -> list[Array]:
         None,
         nearby=False,
     )
-    peaks = [peak for peak in (found.best, *found.rivals) if not peak.failure]
+    peaks = [peak for peak in (found.best, *found.rivals) if peak.failure in (None, "ridge")]
     starts = chain(
         (restriction.expand(peak.values) for peak in peaks), _proposals(short, restriction)
     )

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from ..core.climbing import SMALL_GAIN, Peak
+from ..core.climbing import SMALL_GAIN, Peak, Unbounded
 from ..core.derivatives import Heights, derivatives_in
 from ..core.escape import Escape
 from ..core.inputs import Array
@@ -90,7 +90,8 @@ class Likelihood:
 
     def for_other_data(self, **changes: Any) -> Self:
         """The model with these fields changed, for data simulated from it."""
-        return replace(self, pinned=None, share=SIMULATED if self.share < 1 else AGAIN, **changes)
+        share = AGAIN if self.found and self.found.rivals else SIMULATED
+        return replace(self, pinned=None, share=share, **changes)
 
     def law(self, values: Array) -> Any:
         raise LikeliError("This needs a distribution, and not just a log-likelihood.")
@@ -100,7 +101,11 @@ class Likelihood:
         return ""
 
     def starts(self, restriction: Restriction) -> Iterator[Array]:
-        yield self.home
+        # A climb from the stand-in for an infinite estimate would never leave its plateau.
+        if self.found and self.found.start is not None:
+            yield np.where(np.isinf(self.found.best.estimates), self.found.start, self.home)
+        else:
+            yield self.home
         yield from (rival.values for rival in (self.found.rivals if self.found else ()))
 
     def by_newton(self, restriction: Restriction, start: Array) -> Peak | None:
@@ -115,10 +120,10 @@ class Likelihood:
     ) -> Maximum:
         restriction = restriction or holding(self.dimension, {})
         peak = (found := search_within(self, restriction, start, nearby)).best
+        if peak.failure == "unbounded":
+            raise Unbounded(peak.reason)
         if peak.failure and not (nearby or (peak.failure == "ridge" and restriction.held.size)):
             raise LikeliError(peak.reason)
-        if peak.failure == "unbounded":
-            found = Found(replace(peak, height=np.inf))
         return maximum_at(self, restriction, found, examined=not nearby)
 
 # %% ../../nbs/2_likelihood/10_searched.ipynb #1487b41e
@@ -203,9 +208,7 @@ def maximum_at(
     estimates[restriction.free], pinned[restriction.free] = peak.estimates, peak.pinned
     settled: Any = replace(model, home=values, pinned=pinned)
     if whole:
-        settled = replace(
-            settled, found=found, share=min(model.share, 1 if found.rivals else AGAIN)
-        )
+        settled = replace(settled, found=found, share=min(model.share, AGAIN))
     best = Maximum(settled, values, peak.height, estimates, pinned, _escape(estimates))
     return _examined(model, best, found) if whole and np.isfinite(peak.height) else best
 
