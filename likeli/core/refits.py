@@ -97,17 +97,19 @@ def search_within(
         return model.barrier(restriction.expand(points))
 
     def climb_from(x: Array) -> Peak:
-        steps = steps_within(known, restriction, steering=True) if nearby else None
+        steps = steps_within(known, restriction, steering=True) if restriction.held.size else None
         peak = model.by_newton(restriction, restriction.expand(x))
         return peak or climb(f, x, box, [model.names[j] for j in free], steps, barrier)
 
     given = chain([] if start is None else [start], model.starts(restriction))
     guesses = (np.clip(x, low, high)[free] for x in given)
     one = nearby or model.unimodal
+    ordinary = known is not None and not (known.rivals or known.best.pinned.any())
+    count = 1 if one or (ordinary and start is not None) else MOST_STARTS
     with quietly():
         first = next(guesses, np.clip(1.0, low, high)[free])
         possible = (x for x in chain([first], guesses) if np.isfinite(f(x[None])[0]))
-        starts = list(islice(possible, 1 if one else MOST_STARTS)) if free.size else []
+        starts = list(islice(possible, count)) if free.size else []
         if not (starts := starts or list(islice(_rescued(f, first), 1 if free.size else 0))):
             return Found(Peak(first, f(first[None])[0], first, np.zeros(len(free), bool)))
         if one:

@@ -161,7 +161,8 @@ class _Search:
 
     def can_afford_a_climb(self, turn: int) -> bool:
         """A hill that has been seen is worth a climb or two, whatever they cost."""
-        return self.spent + self.last_cost < self.allowed or (bool(self.hills) and turn < 2)
+        cost = max(self.last_cost, 3 * len(self.start) * (len(self.start) + 3))  # six Newton steps
+        return self.spent + cost < self.allowed or (bool(self.hills) and turn < 2)
 
     def heights(self, points: Array) -> Array:
         self.spent += len(points)

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ..core.climbing import climb
-from ..core.inputs import Array
+from ..core.inputs import TINY, Array
 from ..core.messages import LikeliError, require_choice
 from .families import Family, Law
 from .scoring import Scoring
@@ -33,7 +33,7 @@ def saturated(model: Scoring, dispersion: float) -> float:
     near = (
         y
         if isinstance(model.family.law, Law)
-        else np.clip(y, *np.add(model.family.means, (1e-300, -1e-16)))
+        else np.clip(y, *np.add(model.family.means, (TINY, -1e-16)))
     )
     terms = log_density(model.family, y, near, np.divide(seen.weights, dispersion))
     return float(model.total(terms, seen.freq))
