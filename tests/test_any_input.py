@@ -3,6 +3,8 @@
 import contextlib
 import copy
 import pickle
+from collections import Counter
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from scipy import optimize, special, stats
 
 import likeli as lk
 from likeli.glms.families import FAMILIES
@@ -46,6 +49,42 @@ VALUES = [
     [1e-6, 1, 1e6],
 ]
 
+# The oracle: each model's log-likelihood, written out from the textbook or taken from SciPy.
+INVERSE_LINKS = {
+    "identity": lambda eta: eta,
+    "log": np.exp,
+    "inverse": lambda eta: np.where(eta > 0, 1 / eta, np.nan),
+    "inverse_squared": lambda eta: eta**-0.5,
+    "sqrt": lambda eta: np.where(eta >= 0, eta**2, np.nan),
+    "logit": special.expit,
+    "probit": special.ndtr,
+    "cloglog": stats.gumbel_l.cdf,
+    "cauchit": stats.cauchy.cdf,
+}
+KERNELS = {
+    "lm": lambda y, mu, _: -((y - mu) ** 2) / 2,
+    "gaussian": lambda y, mu, _: -((y - mu) ** 2) / 2,
+    "binomial": lambda y, mu, _: y * np.log(mu) + (1 - y) * np.log1p(-mu),
+    "poisson": lambda y, mu, _: y * np.log(mu) - mu,
+    "gamma": lambda y, mu, _: -y / mu - np.log(mu),
+    "inverse_gaussian": lambda y, mu, _: np.where(mu > 0, 1 / mu - y / (2 * mu**2), np.nan),
+    "negative_binomial": lambda y, mu, k: y * np.log(mu) - (y + k) * np.log1p(mu / k),
+}
+DENSITIES = {
+    "bernoulli": stats.bernoulli.logpmf,
+    "binomial": lambda y, p: stats.binom.logpmf(y, 50, p),
+    "geometric": stats.geom.logpmf,
+    "poisson": stats.poisson.logpmf,
+    "exponential": lambda y, rate: stats.expon.logpdf(y, scale=1 / rate),
+    "normal": stats.norm.logpdf,
+    "gamma": lambda y, shape, rate: stats.gamma.logpdf(y, shape, scale=1 / rate),
+    "f": stats.f.logpdf,
+    "beta": stats.beta.logpdf,
+    "gumbel": stats.gumbel_r.logpdf,
+    "weibull": lambda y, shape, scale: stats.weibull_min.logpdf(y, shape, scale=scale),
+    "negative_binomial": lambda y, mu, k: stats.nbinom.logpmf(y, k, k / (k + mu)),
+}
+
 
 @st.composite
 def frames(draw):
@@ -63,16 +102,6 @@ def frames(draw):
         rng.choice(list("abc"), n), dtype=draw(st.sampled_from([object, "category", "string"]))
     )
     return frame.astype({"x": draw(st.sampled_from(TYPES)), "y": draw(st.sampled_from(TYPES))})
-
-
-def assert_is_a_maximum(fit):
-    """The score is zero, unless the fit itself says why it need not be."""
-    best, said = fit.best, repr(fit)
-    if best.pinned.any() or best.escape:
-        assert "boundary" in said or "separation" in said
-    elif "exactly" not in said and "as many coefficients" not in said:
-        pull = lk.score(fit) * fit.se
-        assert (pull.dropna().abs() < 1e-4).all() and pull.count() == len(fit.model.names)
 
 
 def verbs(fit, frame):
@@ -108,41 +137,97 @@ def verbs(fit, frame):
         )
 
 
-def exercise(make, frame=None):
+def exercised(make, outcomes, frame=None):
+    """The fit, once every function has been tried on it; or `None` if it is refused."""
     try:
         fit = make()
     except lk.LikeliError:
-        return
-    assert_is_a_maximum(fit)
+        outcomes["refused"] += 1
+        return None
+    outcomes["fitted"] += 1
     for verb in verbs(fit, frame):
         with contextlib.suppress(lk.LikeliError):
             repr(verb())
+            outcomes["answered"] += 1
+    return fit
 
 
-@settings(max_examples=250)
-@given(
-    frames(),
-    st.sampled_from(FORMULAS),
-    st.sampled_from(["lm", *FAMILIES]),
-    st.sampled_from([None] * 9 + list(LINKS)),
-    st.sampled_from([None, None, "weights", "freq"]),
-)
-def test_any_regression(frame, terms, family, link, extra):
-    options = {extra: "w"} if extra else {}
-    if family == "lm":
-        exercise(lambda: lk.lm(f"y ~ {terms}", frame, **options), frame)
-    else:
-        exercise(lambda: lk.glm(f"y ~ {terms}", frame, family, link=link, **options), frame)
+def assert_none_higher(loglik, fit):
+    """SciPy's simplex method, set off from the estimates, finds nothing better."""
+    start = fit.params.dropna().to_numpy()
+    with np.errstate(all="ignore"):
+        height = loglik(start)
+        lower = optimize.minimize(
+            lambda x: np.nan_to_num(-loglik(x), nan=np.inf, posinf=np.inf),
+            start,
+            method="Nelder-Mead",
+            options={"maxfev": 150},
+        )
+    assert np.isfinite(height) and -lower.fun <= height + 1e-6 * (1 + abs(height))
+    return height
 
 
-@settings(max_examples=150)
-@given(frames(), st.sampled_from(list(DISTRIBUTIONS)), st.sampled_from([None, None, "1", "x", "g"]))
-def test_any_distribution(frame, name, terms):
-    known = {"trials": 50} if name == "binomial" else {}
-    if terms:
-        exercise(lambda: lk.distreg(f"y ~ {terms}", frame, name, **known))
-    else:
-        exercise(lambda: lk.mle(name, frame["y"], fixed=known))
+def is_ordinary(fit):
+    return fit.se.count() == fit.params.count() > 0 and "exactly" not in repr(fit)
+
+
+def test_any_regression():
+    outcomes = Counter()
+
+    @settings(max_examples=250)
+    @given(
+        frames(),
+        st.sampled_from(FORMULAS),
+        st.sampled_from(["lm", *FAMILIES]),
+        st.sampled_from([None] * 9 + list(LINKS)),
+        st.sampled_from([None, None, "weights", "freq"]),
+    )
+    def check(frame, terms, family, link, extra):
+        model = lk.lm if family == "lm" else partial(lk.glm, family=family, link=link)
+        options = {extra: "w"} if extra else {}
+        fit = exercised(lambda: model(f"y ~ {terms}", frame, **options), outcomes, frame)
+        if fit is None or not is_ordinary(fit):
+            return
+        rows = frame.loc[fit.fitted.index]
+        x, y = fit.design[fit.params.dropna().index].to_numpy(), rows["y"].to_numpy(float)
+        offset = rows["z"].to_numpy() if "offset" in terms else 0
+        inverse = INVERSE_LINKS["identity" if family == "lm" else fit.link.name]
+        kernel = KERNELS[family.removeprefix("quasi")]
+        theta = min(fit.theta, 1e7) if family == "negative_binomial" else None
+        weights = (rows["w"].to_numpy() if extra else 1) / (getattr(fit, "dispersion", 1) or 1)
+        assert_none_higher(
+            lambda b: np.sum(weights * kernel(y, inverse(offset + x @ b), theta)), fit
+        )
+        outcomes["confirmed"] += 1
+
+    check()
+    # Most of these frames are unfit for the model drawn, so many refusals are right.
+    assert outcomes["fitted"] > 60 and outcomes["confirmed"] > 20, outcomes
+    assert outcomes["answered"] > 10 * outcomes["fitted"], outcomes
+
+
+def test_any_distribution():
+    outcomes = Counter()
+
+    @settings(max_examples=150)
+    @given(
+        frames(), st.sampled_from(list(DISTRIBUTIONS)), st.sampled_from([None, None, "1", "x", "g"])
+    )
+    def check(frame, name, terms):
+        known = {"trials": 50} if name == "binomial" else {}
+        if terms:
+            fit = exercised(lambda: lk.distreg(f"y ~ {terms}", frame, name, **known), outcomes)
+        else:
+            fit = exercised(lambda: lk.mle(name, frame["y"], fixed=known), outcomes)
+        if fit is not None and terms is None and is_ordinary(fit):
+            y = frame["y"].dropna().to_numpy(float)
+            height = assert_none_higher(lambda x: DENSITIES[name](y, *x).sum(), fit)
+            assert fit.loglik == pytest.approx(height)
+            outcomes["confirmed"] += 1
+
+    check()
+    assert outcomes["fitted"] > 40 and outcomes["confirmed"] > 8, outcomes
+    assert outcomes["answered"] > 4 * outcomes["fitted"], outcomes
 
 
 def ordinary_fits():

@@ -196,7 +196,7 @@ def _ascend(at: _Climber, steps: Array | None) -> bool:
         at.quadratic = found = quadratic_at(
             section(at.heights, at.x, free), at.x[free], height, steps
         )
-        if not np.isfinite(found.hessian).all():
+        if not found.measured:
             at.quadratic = None
             return False
         step[free], predicted = _newton_step(found)

@@ -50,14 +50,18 @@ class Quadratic:
     wanted: float  # the second difference that the steps were meant to give
 
     @cached_property
+    def measured(self) -> bool:
+        """Whether every second difference exists, and is small enough to square."""
+        return bool((np.abs(self.hessian) < 1e150).all())
+
+    @cached_property
     def eigen(self) -> tuple[Array, Array]:
-        """The eigenvalues and eigenvectors of the Hessian, with 0 for entries that do not exist."""
-        return np.linalg.eigh(np.where(np.isfinite(self.hessian), self.hessian, 0.0))
+        """The eigenvalues and eigenvectors of the Hessian, or of zeros if it was not measured."""
+        return np.linalg.eigh(np.where(self.measured, self.hessian, 0.0))
 
     @property
     def concave(self) -> bool:
-        curves_down = (self.eigen[0] < -rounding_error(self.height)).all()
-        return bool(curves_down and np.isfinite(self.hessian).all())
+        return bool((self.eigen[0] < -rounding_error(self.height)).all())
 
     @property
     def stretch(self) -> Array:
@@ -134,7 +138,7 @@ def quadratic_at(
     found = _differences(
         f, x, height, *_sized(f, x, height, steps, wanted_difference(height, not central)), central
     )
-    if np.isfinite(found.hessian).all():
+    if found.measured:
         return found
     steps = found.steps / 4
     return _differences(f, x, height, steps, both_sides(f, x, steps.T), central)

@@ -67,6 +67,7 @@ def embedding(larger: Predictor, smaller: Predictor, order: Array | slice) -> tu
     """M and m for which the smaller model's coefficients b are the larger's m + M b."""
     (n, p), q = larger.design.shape, len(smaller.names)
     gap = np.broadcast_to(smaller.offset, n)[order] - larger.offset
+    gap = np.where(np.abs(gap) > ZERO * np.abs(larger.offset), gap, 0.0)
     if not gap.any() and (by_name := _shared_columns(larger, smaller, order)) is not None:
         return by_name, np.zeros(p)
     a, found = spread(larger.design, 1.0), []

@@ -213,6 +213,12 @@ class DistributionRegression(DistributionModel):
         ends = np.cumsum([0, *(part.x.shape[1] for part in self.parts.values())]).tolist()
         return {name: slice(ends[j], ends[j + 1]) for j, name in enumerate(self.parts)}
 
+    @cached_property
+    def unimodal(self) -> bool:
+        others = (each for name, each in self.columns.items() if name != self.distribution.size)
+        constant = all(not each.formula.predictors and each.formula.intercept for each in others)
+        return constant and self.distribution.unimodal
+
     def split(self, values: Array) -> dict[str, Array]:
         return {name: values[place] for name, place in self.places.items()}
 

@@ -46,7 +46,7 @@ class Distribution:
     held: Known = {}  # parameters that are known unless the user says otherwise
     support = "any number"
     discrete = False
-    unimodal = False  # True if no sample's likelihood can have two maxima, which spares a search
+    unimodal = False  # True if the likelihood has one maximum, even with covariates on the size
     regular = True  # False if the support moves with a parameter
     limits: Mapping[str, str] = {}  # the distribution that an infinite parameter gives
 

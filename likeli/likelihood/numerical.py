@@ -280,7 +280,7 @@ class NegativeBinomial(Distribution):
 # %% ../../nbs/2_likelihood/03_numerical.ipynb #2bfcd00c
 class GammaByMean(Distribution):
     name, ranges, support = "gamma", {"mu": POSITIVE, "shape": POSITIVE}, Gamma.support
-    size = "mu"
+    unimodal, size = True, "mu"
 
     def allows(self, y: Array, known: Known) -> Array:
         return Gamma().allows(y, known)

@@ -160,16 +160,16 @@ def rival_remarks(
     if not len(drops) or drops[0] > CLOSE_RIVAL:
         return []
     where = ", ".join(f"{name} = {x:.4g}" for name, x in zip(names, rivals[0], strict=True))
+    gap = f"only {drops[0]:.2g} lower" if drops[0] > SMALL_GAIN else "just as high"
     remark = (
-        f"The likelihood has another maximum at {where}. Standard errors describe only the one "
-        "shown, and profile intervals cover both."
+        f"The log-likelihood has another maximum at {where}, which is {gap}. Standard errors "
+        "describe only the one shown, and profile intervals cover both."
     )
-    if drops[0] > SMALL_GAIN:
-        return [f"{remark} Its log-likelihood is only {drops[0]:.2g} lower."]
-    return [
-        f"{remark} It is just as high. If the two mean the same, as when a mixture's parts change "
-        "labels, give bounds that allow only one."
-    ]
+    mirror = (
+        " If the two mean the same, as when a mixture's parts change labels, give bounds that allow "
+        "only one."
+    )
+    return [remark if drops[0] > SMALL_GAIN else remark + mirror]
 
 
 def _pinned_remark(model: Likelihood, best: Maximum, j: int) -> str:

@@ -99,3 +99,36 @@ def test_report_does_not_test_a_parameter_that_cannot_be_absent():
     y = np.array([1.0, 2, 6])
     pvalues = lk.report(lk.mle("normal", y))["pvalue"]
     assert_allclose(pvalues, [stats.chi2.sf(3 * np.log(np.mean(y**2) / y.var()), 1), np.nan])
+
+
+def test_a_report_says_which_label_is_the_event():
+    frame = {"x": [0, 0, 0, 1, 1, 1], "fate": ["died", "lived", "died", "lived", "lived", "died"]}
+    table = lk.report(lk.glm("fate ~ x", frame, "binomial"))
+    for shown in (repr(table), repr(table.round(2)), table._repr_html_()):
+        assert "The event is lived (not died)." in shown
+
+
+def test_one_test_that_fails_leaves_the_rest_of_the_report():
+    """At a = 0 the likelihood does not depend on b, so that null has no test."""
+    x = np.linspace(0, 3, 30)
+    y = 5 * np.exp(-x) + 0.1 * np.random.default_rng(1).normal(size=30)
+    fit = lk.mle(lambda y, a, b: -50 * (y - a * np.exp(-b * x)) ** 2, y, start={"a": 1, "b": 1})
+    table = lk.report(fit)
+    assert table["pvalue"].isna().tolist() == [True, False] and "no test that a is 0" in repr(table)
+    assert_allclose(table["estimate"], [5, 1], atol=0.1)
+
+
+def test_calibration_keeps_two_keys_of_one_name():
+    births = lk.load("birth_weight")
+    keys = [births["age"] > 20, births["age"] > 30]
+    table = lk.calibration(lk.glm("low ~ smoke", births, "binomial"), by=keys)
+    assert table["observed"].tolist() == births["low"].groupby(keys).sum().tolist()
+
+
+def test_messages_speak_of_what_was_given():
+    births = lk.load("birth_weight")
+    with pytest.raises(lk.LikeliError, match="crosstab"):
+        lk.independence_test(births["low"], births["smoke"])
+    with pytest.raises(lk.LikeliError, match="plot_qq") as error:
+        lk.goodness_of_fit(lk.mle("poisson", [1, 2, 3]))
+    assert "distreg" not in str(error.value)

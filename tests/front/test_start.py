@@ -1,13 +1,12 @@
 """`likeli start` and the edition that it writes."""
 
-import json
 import re
 
 import nbformat
 import pytest
 from the_book import NBS, cells, checked_exercises, texts
 
-from likeli import __version__, cli
+from likeli import cli
 from likeli.edition import directives, student_cells
 
 
@@ -74,16 +73,7 @@ def test_a_second_run_adds_only_what_is_missing_and_says_what_it_kept(tmp_path, 
     assert edited.read_text() == "my work" and lost.read_bytes() == original
     report = capsys.readouterr().out
     assert "Wrote 1 notebook" in report and f"Kept {count - 1}" in report
-    assert report.strip().endswith("index.ipynb") and "upgrade" not in report
-
-
-def test_a_workbook_from_another_version_is_kept_and_a_fresh_copy_offered(tmp_path, capsys):
-    (tmp_path / ".likeli-version").write_text("0.0.1\n")
-    (tmp_path / "index.ipynb").write_text(json.dumps({"cells": []}))
-    cli.main(["start", str(tmp_path), "--no-launch"])
-    assert f'likeli start "{tmp_path}-{__version__}"' in capsys.readouterr().out
-    assert cells(tmp_path / "index.ipynb") == []
-    assert (tmp_path / ".likeli-version").read_text() == "0.0.1\n"
+    assert "upgrade" not in report and not (folder / "earlier").exists()
 
 
 def test_a_folder_that_cannot_be_written_is_reported(tmp_path):

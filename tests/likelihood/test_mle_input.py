@@ -99,3 +99,28 @@ def test_a_fit_cannot_be_changed_through_its_data_or_its_results():
 def test_a_fit_can_be_copied_and_pickled(model):
     fit = pickle.loads(pickle.dumps(copy.deepcopy(lk.mle(model, [2, 3, 7]))))
     assert fit.se.iloc[0] == pytest.approx(np.sqrt(4 / 3))
+
+
+KICKS = pd.Series([0] * 9 + [1] * 12 + [2] * 3 + [4])
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        KICKS.value_counts(),
+        KICKS[:-1].value_counts().sort_index(),
+        KICKS.value_counts(normalize=True),
+        KICKS.rename("deaths").value_counts().sort_index(),
+        KICKS.to_frame("deaths").groupby("deaths").size(),
+        KICKS.value_counts().to_dict(),
+    ],
+)
+def test_a_table_of_counts_is_not_taken_for_a_sample(table):
+    with pytest.raises(lk.LikeliError, match="table of counts.*np.repeat"):
+        lk.mle("poisson", table)
+
+
+def test_a_column_that_happens_to_be_called_count_is_a_sample():
+    frame = pd.DataFrame({"count": [5, 3, 8, 2, 2], "wet": [True, False, True, True, False]})
+    assert lk.mle("poisson", frame["count"]).params.item() == 4
+    assert lk.mle("poisson", frame["count"][frame.wet]).params.item() == 5
