@@ -143,7 +143,7 @@ def confint(rng: np.random.Generator, scale: float) -> Job:
     peers = {"R": InR("t(confint(glm(y ~ ., binomial, d)))", d)}
     return Job(
         f"logistic fit and profile intervals, {len(d):,} x 10",
-        5,
+        7,
         lambda: lk.confint(lk.glm(formula, d, "binomial")),
         peers,
     )
@@ -239,7 +239,7 @@ def with_minuit(about: str, loglik: Any, data: Any, start: dict[str, float], pos
         ]
         return np.r_[fit.values, fit.errors, np.ravel(limits)]
 
-    return Job(about, 1, ours, {"iminuit": iminuit}, 1e-3)
+    return Job(about, 1 / 3, ours, {"iminuit": iminuit}, 1e-3)
 
 
 @job

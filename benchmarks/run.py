@@ -30,7 +30,7 @@ def line(who: str, result: Result, rest: str = "") -> None:
 def run_job(name: str, scale: float) -> bool:
     """Print one job's figures, and say whether every peer agreed."""
     job = JOBS[name](np.random.default_rng(), scale)
-    print(f"{name}: {job.about} (target {job.target:g}x)")
+    print(f"{name}: {job.about} (target {job.target:.2g}x)")
     line("likeli", ours := measure(job.likeli))
     ratios, agreed = [], True
     for peer, call in job.peers.items():

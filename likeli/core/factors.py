@@ -70,10 +70,14 @@ def _relabelled(found: Factor, labels: Any) -> Factor:
     return Factor(np.append(place, -1)[found.codes], tuple(levels.tolist()))
 
 # %% ../../nbs/A_core/31_factors.ipynb #e3e8af04
+def _text(level: Any) -> str:
+    return f"{level:.15g}" if isinstance(level, float) else str(level)
+
+
 def relevel(memory: Memory, x: Any, ref: Any) -> Factor:
     """The factor with `ref` as its first level."""
     found = factor(x)
-    first = [level for level in found.levels if level == ref or str(level) == ref]
+    first = [level for level in found.levels if ref in (level, str(level), _text(level))]
     if not first and isinstance(ref, int) and 0 < ref <= len(found.levels):
         first = [found.levels[ref - 1]]
     if memory.fitting and not first:
@@ -122,16 +126,14 @@ def cut(
     return found if labels is None else _relabelled(found, labels)
 
 # %% ../../nbs/A_core/31_factors.ipynb #40707b9b
-def _text(level: Any) -> str:
-    return f"{level:.15g}" if isinstance(level, float) else str(level)
-
-
 def interaction(*parts: Any, drop: bool = False, sep: str = ".") -> Factor:
     """The combinations of some factors. Those that never occur are always dropped."""
     factors = [factor(part) for part in parts]
     sizes = [len(each.levels) for each in factors]
-    cells = np.ravel_multi_index([each.codes for each in factors], sizes, order="F")
-    present, codes = np.unique(cells, return_inverse=True)
+    each_code = np.array([each.codes for each in factors])
+    defined, codes = (each_code >= 0).all(axis=0), np.full(each_code.shape[1], -1)
+    cells = np.ravel_multi_index(tuple(each_code[:, defined]), sizes, order="F")
+    present, codes[defined] = np.unique(cells, return_inverse=True)
     levels = [
         sep.join(_text(each.levels[k]) for each, k in zip(factors, cell, strict=True))
         for cell in zip(*np.unravel_index(present, sizes, order="F"), strict=True)

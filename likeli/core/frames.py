@@ -118,6 +118,8 @@ class _Reader:
                 if self.stored[name].dtype != "category":
                     refuse_disguised(x, name)
                 refuse_twins(x.on(rows), name)
+            if role == "value" and self.stored[name].dtype != "category":
+                return x.on(rows).series().astype(object)  # numbers made from it stay numbers
             return x.on(rows)
 
         value = evaluate(code, column, self.names, self.outside, memory)

@@ -79,7 +79,7 @@ def _rescued(f: Heights, x: Array) -> Iterator[Array]:
         yield from points[np.isfinite(f(points))]
 
 # %% ../../nbs/A_core/13_refits.ipynb #223e14a1
-MOST_STARTS = 4  # of the model's own; the search makes up more
+MOST_STARTS = 8  # of the model's own; the search makes up more
 
 
 @np.errstate(all="ignore")

@@ -54,6 +54,14 @@ def _log(x: Any, base: float | None = None) -> Any:
     return np.log(as_operand(x)) if base is None else np.log(as_operand(x)) / np.log(base)
 
 
+def _round(x: Any, digits: int = 0) -> Array:
+    """The nearer of the two candidates, as in R. NumPy would take 0.15 for a tie, which it is not."""
+    x, unit = np.asarray(x, float), 10.0**digits
+    below, above = np.floor(x * unit), np.ceil(x * unit)
+    down, up = x - below / unit, above / unit - x
+    return np.where((down < up) | ((down == up) & (below % 2 == 0)), below, above) / unit
+
+
 def _joined(*values: Any) -> Array:
     """R's `c`: one vector from several."""
     items = [item for value in values for item in np.ravel(np.asarray(value, object))]
@@ -91,7 +99,7 @@ ROW_WISE: dict[str, Any] = {
     "hashed": lambda x, levels: factors.factor(np.asarray(TRANSFORMS["hashed"](x, levels))),
     "offset": _of_one(np.asarray),
     "log": _log,
-    "round": lambda x, digits=0: np.round(as_operand(x), digits),
+    "round": _round,
     "pmin": _of_several(np.minimum),
     "pmax": _of_several(np.maximum),
     "ifelse": lambda test, yes, no: np.where(

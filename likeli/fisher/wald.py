@@ -166,7 +166,7 @@ def chosen_spread(null: Hypothesis, kind: Kind, information_at: Where) -> Array:
     if not np.isfinite(spread).all():
         raise LikeliError(
             f"The {kind} information at the {information_at} does not exist or is not positive "
-            f"definite ({null.text}), so this test has no statistic. Use lk.lr_test."
+            f"definite ({null.text}), as at a corner or an end of the likelihood. Use lk.lr_test."
         )
     return np.asarray(spread * np.sqrt(null.fit.best.scale))
 

@@ -245,6 +245,7 @@ class DistributionRegression(DistributionModel):
         forth = np.linalg.inv(self.back)
         return np.asarray(forth.T @ _derivatives(self, values, kind)[1] @ forth)
 
+    @np.errstate(all="ignore")
     def spread(self, values: Array, kind: Kind) -> Array:
         turn = _directions(self, np.eye(self.dimension)[:, self.free_at(values)])
         information = turn.T @ _derivatives(self, values, kind)[1] @ turn

@@ -116,7 +116,7 @@ class SciPyDistribution(Distribution):
     def logpdf(self, y: Array, *parameters: Any) -> Any:
         try:
             return (self.law.logpmf if self.discrete else self.law.logpdf)(y, *parameters)
-        except (ArithmeticError, ValueError):  # SciPy's special functions, at absurd parameters
+        except (ArithmeticError, LookupError, ValueError):  # as SciPy may, at absurd parameters
             return np.full(np.broadcast(y, *parameters).shape, np.nan)
 
     def allows(self, y: Array, known: Known) -> Array:

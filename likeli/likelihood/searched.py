@@ -122,7 +122,7 @@ class Likelihood:
         peak = (found := search_within(self, restriction, start, nearby)).best
         if peak.failure == "unbounded":
             raise Unbounded(peak.reason)
-        if peak.failure and not (nearby or (peak.failure == "ridge" and restriction.held.size)):
+        if peak.failure and not (nearby or restriction.held.size):  # a refit needs only the height
             raise LikeliError(peak.reason)
         return maximum_at(self, restriction, found, examined=not nearby)
 
@@ -138,7 +138,8 @@ def _understated(model: Likelihood, best: Maximum) -> Array:
         heights = np.array(
             [model.maximise(held, best.values, nearby=True).objective for held in sides]
         )
-        understated[j] = np.mean(best.objective - heights, where=heights > -np.inf) < LEAST_DROP
+        drops = best.objective - heights[heights > -np.inf]
+        understated[j] = drops.sum() < LEAST_DROP * len(drops)
     return understated
 
 

@@ -205,3 +205,26 @@ def test_labels_that_differ_only_in_their_unicode_form_are_one_level():
     assert lk.lm(f"y ~ I(town == '{decomposed}')", frame).params.tolist() == pytest.approx([2, 3])
     with pytest.raises(lk.LikeliError, match="differ only"):
         lk.lm("y ~ town", frame.assign(town=["Bern", "Bern\u200b", "Biel", "Biel"]))
+
+
+def test_scores_given_to_labels_are_numbers():
+    d = pd.DataFrame({"g": list("abcabc"), "y": [1.0, 3, 2, 2, 5, 9]})
+    fit = lk.lm('y ~ I(g.map({"a": 1, "b": 2, "c": 5}))', d)
+    assert_allclose(fit.params, np.polyfit([1, 2, 5] * 2, d["y"], 1)[::-1])
+
+
+def test_rounding_is_rs():
+    x, in_r = [0.15, 0.35, 1.15, 0.65, 0.25, -0.45], [0.1, 0.3, 1.1, 0.7, 0.2, -0.4]
+    y = [1.0, 3, 2, 2, 5, 9]
+    assert_allclose(lk.lm("y ~ round(x, 1)", {"x": x, "y": y}).params, np.polyfit(in_r, y, 1)[::-1])
+
+
+def test_a_whole_level_is_named_as_in_r():
+    d = {"k": [1, 2, 3, 4, 5, 6], "y": [1.0, 3, 2, 2, 5, 9]}
+    assert lk.lm('y ~ relevel(factor(k %% 3), ref="2")', d).params.iloc[0] == pytest.approx(4)
+
+
+def test_an_interaction_names_the_rows_where_a_part_is_not_defined():
+    d = {"x": [1, 2, 3, 4, 5, 60], "g": list("ababab"), "y": [1.0, 3, 2, 2, 5, 9]}
+    with pytest.raises(lk.LikeliError, match="not defined in row 5"):
+        lk.lm("y ~ interaction(cut(x, c(0, 2, 9)), g)", d)

@@ -95,3 +95,23 @@ OWN = lk.mle(lambda y, m: stats.cauchy.logpdf(y - m), [-0.3, 0.1, 0.4], start={"
 def test_refusals(call, cause):
     with pytest.raises(lk.LikeliError, match=cause):
         call()
+
+
+@pytest.mark.filterwarnings("ignore::likeli.LikeliWarning")
+@pytest.mark.parametrize("kind", ["expected", "observed"])
+@pytest.mark.parametrize(
+    ("law", "null"),
+    [(stats.laplace, {"loc": 1}), (stats.expon, {"loc": -3})],
+    ids=["corner", "end"],
+)
+def test_no_information_is_made_up_for_a_density_that_is_not_smooth(law, null, kind):
+    fit = lk.mle(law, law.rvs(size=41, random_state=0))
+    assert lk.lr_test(fit, null).statistic > 10
+    with pytest.raises(lk.LikeliError, match="does not exist"):
+        lk.score_test(fit, null, kind=kind)
+
+
+def test_the_expected_information_of_a_smooth_scipy_distribution():
+    fit = lk.mle(stats.logistic, stats.logistic.rvs(size=45, random_state=0))
+    wanted = 45 / 4 * np.diag([1 / 3, (3 + np.pi**2) / 9])
+    assert_allclose(lk.information(fit, "expected", at={"scale": 2}), wanted, atol=1e-5)

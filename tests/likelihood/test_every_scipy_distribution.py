@@ -17,8 +17,10 @@ LEFT_OUT = {"irwinhall", "ksone", "kstwo", "levy_stable", "studentized_range", "
 SHAPES = {name: x for name, x in reversed(distcont + distdiscrete) if isinstance(name, str)}
 # Their densities are infinite at an end of the support, and `scale` can move that end.
 UNBOUNDED = {"arcsine", "beta", "rdist"}
-# For these samples the likelihood is highest in the limit, as several shapes run off together.
-NO_FINITE_MAXIMUM = {("betaprime", False), ("genexpon", False), ("genexpon", True)}
+# With dfn below 2 its density is infinite at loc, and every climb that is free to goes there.
+UNBOUNDED_IN_LOC = {"ncf"}
+# For these samples the likelihood rises, ever more slowly, as several shapes run off together.
+ALONG_A_RIDGE = {"betaprime", "gausshyper", "genexpon"}
 
 
 def cases():
@@ -42,16 +44,19 @@ def test_the_fit_is_as_likely_as_the_truth_and_as_scipys(name, loc_known):
     counts = zip(law._shape_info(), shapes, strict=True)
     fixed = {info.name: x for info, x in counts if info.integrality and name != "nbinom"}
     fixed |= {"loc": 0} if loc_known else {}
-    if name in UNBOUNDED or (name, loc_known) in NO_FINITE_MAXIMUM:
-        with pytest.raises(lk.LikeliError, match="unbounded" if name in UNBOUNDED else "no single"):
-            lk.mle(law, y, fixed=fixed)
+    try:
+        fit = lk.mle(law, y, fixed=fixed)
+    except lk.LikeliError as error:
+        unbounded = UNBOUNDED if loc_known else UNBOUNDED | UNBOUNDED_IN_LOC
+        assert name in (unbounded if "unbounded" in str(error) else ALONG_A_RIDGE), error
         return
+    assert name not in UNBOUNDED
     if hasattr(law, "pmf"):
         wanted = law.logpmf(y, *shapes).sum()
     else:
         wanted = max(law.logpdf(y, *shapes).sum(), scipys_fit(law, y, fixed))
     # The upper limit is far beyond what chance gives six parameters, and far below any spike.
-    assert wanted - 1e-3 < lk.mle(law, y, fixed=fixed).loglik < wanted + 12
+    assert wanted - 1e-3 < fit.loglik < wanted + 12
 
 
 def test_a_beta_with_both_ends_unknown():

@@ -142,3 +142,8 @@ def test_the_first_step_does_not_leap_across_a_pole(seed):
 
     wanted, _ = optimize.curve_fit(lambda x, v, k: v * x / (k + x), x, y, [5, 2])
     assert_allclose(lk.mle(loglik, y, start={"v": 1, "k": 1, "s": 1}).params[:2], wanted, rtol=1e-4)
+
+
+def test_a_level_ridge_is_not_followed_until_rounding_makes_a_spike_of_it():
+    with pytest.raises(lk.LikeliError, match="apart"):
+        lk.mle(lambda _, a, b: -((a + b - 1) ** 2), None, start={"a": 0, "b": 0})

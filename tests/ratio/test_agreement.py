@@ -122,3 +122,12 @@ def test_simulating_on_threads_leaves_the_warnings_on():
         assert warnings.filters == before
     with pytest.warns(lk.LikeliWarning):
         lk.mle("poisson", [0, 0])
+
+
+@pytest.mark.filterwarnings("ignore::likeli.LikeliWarning")
+@pytest.mark.parametrize("width", [3.1, 4, 30])
+def test_the_width_of_a_uniform_with_both_ends_unknown(width):
+    y = np.random.default_rng(0).uniform(2, 5, 15)
+    test = lk.lr_test(lk.mle(stats.uniform, y), {"scale": width})
+    assert test.statistic == pytest.approx(30 * np.log(width / np.ptp(y)), abs=1e-5)
+    assert test.df == 4
