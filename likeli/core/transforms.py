@@ -59,7 +59,8 @@ def _round(x: Any, digits: int = 0) -> Array:
     x, unit = np.asarray(x, float), 10.0**digits
     below, above = np.floor(x * unit), np.ceil(x * unit)
     down, up = x - below / unit, above / unit - x
-    return np.where((down < up) | ((down == up) & (below % 2 == 0)), below, above) / unit
+    downwards = (down < up) | ((down == up) & (below % 2 == 0))
+    return np.asarray(np.where(downwards, below, above) / unit)
 
 
 def _joined(*values: Any) -> Array:
