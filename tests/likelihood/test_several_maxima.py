@@ -65,6 +65,19 @@ def test_a_change_point(seed):
 
 
 @pytest.mark.parametrize("seed", range(4))
+def test_a_change_point_whose_jump_has_the_other_sign_from_the_first_maximum(seed):
+    x = np.arange(60.0)
+    y = np.random.default_rng(seed).normal(size=60) + 0.8 * (x > 20) - 3.5 * (x > 57)
+    fit = lk.mle(
+        lambda y, a, b, c, s: normal(y - a - b * (x > c), s),
+        y,
+        start={"a": 0, "b": 1, "c": 20.5, "s": 1},
+        bounds={"c": (1, 58.5), "s": (0, None)},
+    )
+    assert fit.loglik == pytest.approx(max(by_least_squares(y, x**0, x > c) for c in range(1, 59)))
+
+
+@pytest.mark.parametrize("seed", range(4))
 def test_an_unknown_frequency(seed):
     rng = np.random.default_rng(seed)
     x = rng.uniform(0, 60, 60)
