@@ -39,6 +39,6 @@ def test_a_name_from_r_or_statsmodels_points_to_ours():
     fit = lk.lm("distance ~ speed", lk.load("cars"))
     with pytest.raises(AttributeError, match=r"lk\.predict\(fit"):
         fit.predict()
-    with pytest.raises(lk.LikeliError, match=r"Use cr\(x"):
-        lk.lm("distance ~ ns(speed, 3)", lk.load("cars"))
+    with pytest.raises(lk.LikeliError, match=r"such as ns\(x"):
+        lk.lm("distance ~ s(speed)", lk.load("cars"))
     assert not hasattr(fit, "theta")
