@@ -341,10 +341,14 @@ def _release(at: _Climber) -> bool:
 def _require_dependence(at: _Climber) -> None:
     """Fail if the function does not change with one of the pinned parameters."""
     for j in np.flatnonzero(~at.free).tolist():
-        changes = np.abs(at.heights(_across_range(at, j)) - at.height)
+        changes = np.abs(at.heights(points := _across_range(at, j)) - at.height)
         if np.mean(level := changes < CONVERGED) > 1 / 2 and (level | np.isinf(changes)).all():
+            # If the data confine it on both sides, as they do a uniform's position, it still matters.
+            walls = np.append(points[~level, j], [at.box[0][j], at.box[1][j]])
+            walls = walls[np.isfinite(walls)]
+            confined = not level.all() and walls.min() <= at.x[j] <= walls.max()
             raise _Failed(
-                "flat",
+                "ridge" if confined else "flat",
                 f"The likelihood does not change with {at.names[j]!r} near {at}, so these data "
                 "cannot estimate it. Hold it with fixed=. If your function returns a penalty for "
                 "impossible parameters, return -np.inf instead.",

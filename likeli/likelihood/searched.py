@@ -122,7 +122,7 @@ class Likelihood:
         peak = (found := search_within(self, restriction, start, nearby)).best
         if peak.failure == "unbounded":
             raise Unbounded(peak.reason)
-        if peak.failure and not (nearby or restriction.held.size):  # a refit needs only the height
+        if peak.failure and not (nearby or (peak.failure == "ridge" and restriction.held.size)):
             raise LikeliError(peak.reason)
         return maximum_at(self, restriction, found, examined=not nearby)
 
