@@ -51,30 +51,26 @@ def test_a_close_rival_is_named_and_the_interval_covers_both_hills():
     assert_allclose(lk.confint(fit).loc["centre"], accepted[[0, -1]], atol=1e-4)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_a_change_point(seed):
-    rng, x = np.random.default_rng(seed), np.arange(40.0)
-    y = rng.normal(size=40) + (x > rng.uniform(4, 35))
+def assert_finds_the_best_split(x, y):
     fit = lk.mle(
         lambda y, a, b, c, s: normal(y - a - b * (x > c), s),
         y,
         start={"a": 0, "b": 1, "c": 20.5, "s": 1},
-        bounds={"c": (1, 38.5), "s": (0, None)},
+        bounds={"c": (1, x[-1] - 0.5), "s": (0, None)},
     )
-    assert fit.loglik == pytest.approx(max(by_least_squares(y, x**0, x > c) for c in range(1, 39)))
+    assert fit.loglik == pytest.approx(max(by_least_squares(y, x**0, x > c) for c in x[1:-1]))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_change_point(seed):
+    rng, x = np.random.default_rng(seed), np.arange(40.0)
+    assert_finds_the_best_split(x, rng.normal(size=40) + (x > rng.uniform(4, 35)))
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_change_point_whose_jump_has_the_other_sign_from_the_first_maximum(seed):
-    x = np.arange(60.0)
-    y = np.random.default_rng(seed).normal(size=60) + 0.8 * (x > 20) - 3.5 * (x > 57)
-    fit = lk.mle(
-        lambda y, a, b, c, s: normal(y - a - b * (x > c), s),
-        y,
-        start={"a": 0, "b": 1, "c": 20.5, "s": 1},
-        bounds={"c": (1, 58.5), "s": (0, None)},
-    )
-    assert fit.loglik == pytest.approx(max(by_least_squares(y, x**0, x > c) for c in range(1, 59)))
+    rng, x = np.random.default_rng(seed), np.arange(60.0)
+    assert_finds_the_best_split(x, rng.normal(size=60) + 0.8 * (x > 20) - 3.5 * (x > 57))
 
 
 @pytest.mark.parametrize("seed", range(4))
